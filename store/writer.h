@@ -1,0 +1,55 @@
+/* The one writer of a store. One thread at a time; readers use store_writer_get_store().
+ *
+ * What is added becomes visible and durable together, at the next commit. A call that fails, as on
+ * a full disk, loses nothing that was added before it, and may simply be made again later. */
+#pragma once
+
+#include "store/store.h"
+#include "store/verify/verify.h"
+
+typedef struct StoreWriter StoreWriter;
+
+typedef struct {
+  Origin origin;
+  uint32_t relay; /* for ORIGIN_RELAY, its number in the user state; otherwise 0 */
+} Provenance;
+
+typedef enum {
+  STORE_ADDED,
+  STORE_DUPLICATE,
+  STORE_SUPERSEDED, /* its address has a later version */
+  STORE_DELETED,    /* by NIP-09 or NIP-62 */
+  STORE_EXPIRED,
+  STORE_EPHEMERAL,
+  STORE_FUTURE, /* dated more than LIMIT_FUTURE_SECONDS ahead, which makes it invalid */
+} StoreOutcome;
+
+/* Takes the writer's lock (ROOST_ERROR_BUSY if another has it), makes the store if there is none,
+ * and recovers from a crash. */
+StoreWriter *store_writer_open (const char *directory, GError **error);
+
+/* What was added since the last commit may or may not be there on the next opening. */
+void store_writer_free (StoreWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StoreWriter, store_writer_free)
+
+/* Borrowed. Unlike the writer, it may be used from any thread. */
+Store *store_writer_get_store (StoreWriter *writer);
+
+/* Copies @event in, unless the rules say otherwise. Any outcome holds only once it is committed. */
+bool store_writer_add (StoreWriter *writer, const VerifiedEvent *event, Provenance from,
+                       StoreOutcome *outcome, GError **error);
+
+/* For an event whose signature was not checked because its id is known: notes that @from has it
+ * too. If @held comes back false the store has it no longer, and it must be verified and added. */
+bool store_writer_add_known (StoreWriter *writer, const EventId *id, Provenance from, bool *held,
+                             GError **error);
+
+/* Whether so much awaits a commit that more would cost too much memory. */
+bool store_writer_is_full (const StoreWriter *writer);
+
+/* Syncs the log, then the indexes, then wakes the readers. Free if nothing awaits it. The cost for
+ * each event falls steeply with the size of the commit. */
+bool store_writer_commit (StoreWriter *writer, GError **error);
+
+/* For tests: the time against which expiry and future dates are checked. */
+void store_writer_set_time (StoreWriter *writer, int64_t now);
