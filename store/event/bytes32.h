@@ -43,6 +43,9 @@ bool bytes32_from_hex (const char *text, size_t length, Bytes32 *out);
 
 Hex32 bytes32_to_hex (const Bytes32 *value);
 
+/* Writes the 64 digits, and no NUL. */
+void bytes32_write_hex (const Bytes32 *value, char *out);
+
 /* For a GHashTable whose keys point to Bytes32. The hash covers all 32 bytes and is seeded for each
  * process, as tags can hold any value that their author likes. */
 unsigned bytes32_table_hash (const void *value);

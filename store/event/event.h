@@ -15,6 +15,13 @@ typedef struct {
   size_t length;
 } Text;
 
+/* Borrows from @string, which is NUL-terminated. */
+static inline Text
+text_of (const char *string)
+{
+  return (Text){ string, strlen (string) };
+}
+
 /* Who gave us an event, in the order in which eviction takes them. */
 typedef enum {
   ORIGIN_RELAY,

@@ -1,0 +1,35 @@
+/* Text into and out of JSON strings, escaped exactly as event ids need it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "store/event/event.h"
+
+/* How to write the control characters that have no short escape such as \n. NIP-01 hashes them raw;
+ * JavaScript hashes \u00xx, and only that is valid JSON. */
+typedef enum {
+  CONTROLS_ESCAPED,
+  CONTROLS_RAW,
+} ControlForm;
+
+/* Borrowed from @string; empty if that is NULL or no string. */
+static inline Text
+json_string_text (const json_t *string)
+{
+  const char *data = json_string_value (string);
+  return data != NULL ? (Text){ data, json_string_length (string) } : (Text){ "", 0 };
+}
+
+/* Appends @text, which is UTF-8, in quotes. */
+void json_string_append (Text text, GString *out);
+
+/* The same in either form. Returns whether the other form would differ. */
+bool json_string_append_as (Text text, ControlForm form, GString *out);
+
+/* Appends @value as 64 hex digits in quotes. */
+void json_string_append_bytes32 (const Bytes32 *value, GString *out);
+
+/* Parses any JSON value, NUL in strings included. The error does not quote @text. */
+json_t *json_parse (Text text, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
