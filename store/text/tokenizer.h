@@ -5,7 +5,7 @@
 #pragma once
 
 #include "store/text/media.h"
-#include "store/text/reference.h"
+#include "store/text/pointer.h"
 
 typedef enum {
   TOKEN_TEXT,
@@ -18,10 +18,10 @@ typedef enum {
 
 typedef struct {
   TokenType type;
-  Text source;         /* the token as written: a slice of the text */
-  Text value;          /* the URL of a link, of media or of an emoji; a hashtag without its # */
-  Media media;         /* TOKEN_MEDIA */
-  Reference reference; /* TOKEN_REFERENCE; valid until the next token, see reference_copy() */
+  Text source;     /* the token as written: a slice of the text */
+  Text value;      /* the URL of a link, of media or of an emoji; a hashtag without its # */
+  Media media;     /* TOKEN_MEDIA */
+  Pointer pointer; /* TOKEN_REFERENCE; valid until the next token, see pointer_copy() */
 } Token;
 
 typedef struct Tokenizer Tokenizer;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "store/store.h"
-#include "store/text/reference.h"
+#include "store/text/pointer.h"
 
 /* Both are set for a reply, and are the same for one made straight to the root. Both are
- * REFERENCE_NONE for any other event, and for a comment on something outside Nostr. */
+ * POINTER_NONE for any other event, and for a comment on something outside Nostr. */
 typedef struct {
-  Reference root;
-  Reference parent;
+  Pointer root;
+  Pointer parent;
 } NoteAncestry;
 
 /* Reads a kind 1 by NIP-10, marked or positional, and a kind 1111 by NIP-22. */
@@ -20,7 +20,7 @@ bool note_is_reply (const Event *event);
 bool note_is_repost (const Event *event);
 
 /* What a repost (NIP-18), a reaction (NIP-25) or a zap receipt (NIP-57) is about. */
-Reference note_target (const Event *event);
+Pointer note_target (const Event *event);
 
 typedef enum {
   NOTE_ROLE_PARENT,
@@ -30,16 +30,16 @@ typedef enum {
   NOTE_ROLE_MENTION, /* a person named in the text */
 } NoteRole;
 
-/* @reference is valid during the call. Returns false to stop. */
-typedef bool (*NoteReferenceFunc) (NoteRole role, const Reference *reference, void *data);
+/* @pointer is valid during the call. Returns false to stop. */
+typedef bool (*NotePointerFunc) (NoteRole role, const Pointer *pointer, void *data);
 
 /* Calls @func for all that is needed to show @event in its context, in the order of the roles
  * above, quotes and mentions being mixed. */
-void note_foreach_reference (const Event *event, NoteReferenceFunc func, void *data);
+void note_foreach_pointer (const Event *event, NotePointerFunc func, void *data);
 
-/* Sets @out to the event that @reference points to, which for a person is the profile, or to NULL
+/* Sets @out to the event that @pointer points to, which for a person is the profile, or to NULL
  * if it is not held. */
-bool note_find (Snapshot *snapshot, const Reference *reference, const Event **out, GError **error);
+bool note_find (Snapshot *snapshot, const Pointer *pointer, const Event **out, GError **error);
 
 /* NIP-36. @reason may be NULL, and may come back empty. */
 bool note_content_warning (const Event *event, Text *reason);

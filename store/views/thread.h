@@ -8,9 +8,9 @@
 #define THREAD_NO_PARENT UINT32_MAX
 
 typedef struct {
-  const Event *event;  /* NULL for a note that is not held, or is deleted or expired */
-  Reference reference; /* what the node is; for a missing note, with the hints of a reply to it */
-  uint32_t parent;     /* an index into the nodes */
+  const Event *event; /* NULL for a note that is not held, or is deleted or expired */
+  Pointer pointer;    /* what the node is; for a missing note, with the hints of a reply to it */
+  uint32_t parent;    /* an index into the nodes */
   uint32_t depth;
   uint32_t descendants; /* they follow this node directly */
   bool muted;           /* kept only because it leads to the focus or to a reply that is not */
@@ -27,7 +27,7 @@ typedef struct {
 
 /* The thread around @focus, an event or an address, which need not be held. For a repost or a
  * reaction it is the thread of its target. @cancellable may be NULL. */
-Thread *thread_load (const Viewer *viewer, Snapshot *snapshot, const Reference *focus,
+Thread *thread_load (const Viewer *viewer, Snapshot *snapshot, const Pointer *focus,
                      GCancellable *cancellable, GError **error);
 void thread_free (Thread *thread);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Thread, thread_free)

@@ -4,7 +4,7 @@
 
 #include "store/event/filter.h"
 #include "store/store.h"
-#include "store/text/reference.h"
+#include "store/text/pointer.h"
 
 typedef struct State State; /* store/state/state.h */
 typedef struct Viewer Viewer;
@@ -42,6 +42,6 @@ bool viewer_has_mutes (const Viewer *viewer);
 bool viewer_mutes_person (const Viewer *viewer, const Pubkey *person);
 bool viewer_mutes_event (const Viewer *viewer, const Event *event);
 
-/* The account's bookmark list and the local bookmarks, as `Reference *`. */
+/* The account's bookmark list and the local bookmarks, as `Pointer *`. */
 const GPtrArray *viewer_get_bookmarks (const Viewer *viewer);
 bool viewer_has_bookmark (const Viewer *viewer, const Event *event);
