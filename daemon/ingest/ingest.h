@@ -22,11 +22,11 @@ typedef enum {
   /* Goes ahead of the others. Each result waits for the commit, which is made at once, so it is fit
    * for an OK. A failed write is reported in the result. */
   INGEST_CLIENT,
-  /* Results come before the commit, and a barrier brings that about at once. A failed write is
-   * reported in the results and barriers that follow it. */
+  /* Results come before the commit. A failed write is reported in the results and barriers that
+   * follow it. */
   INGEST_IMPORT,
-  /* Results come before the commit, and a barrier waits for the next one that falls due. Through a
-   * failed write its events and barriers are held, until writing works again or ingest stops. */
+  /* Results come before the commit. Through a failed write its events and barriers are held, until
+   * writing works again or ingest stops. */
   INGEST_RELAY,
 } IngestRole;
 
@@ -108,10 +108,14 @@ void ingest_source_submit_text (IngestSource *source, Text text, uint64_t tag);
 /* If true, stop reading from the sender until the resume callback. */
 bool ingest_source_is_full (const IngestSource *source);
 
-/* Calls @done once all that @source has submitted so far has had its result and is on disk.
- * @destroy, unless NULL, is called on @data after that, or in its place if the source is gone. */
+/* Calls @done once all that @source has submitted so far has had its result and is on disk, which
+ * in bulk mode can take seconds. @destroy, unless NULL, is called on @data after that, or in its
+ * place if the source is gone. */
 void ingest_source_barrier (IngestSource *source, IngestDoneFunc done, void *data,
                             GDestroyNotify destroy);
+
+/* Somebody waits for what @source has submitted: has it verified and committed without delay. */
+void ingest_source_hurry (IngestSource *source);
 
 /* Whether much more is known to be coming. In bulk mode a result may wait for a batch to fill: up to
  * 20 ms after the last event came, and 300 ms in all. So ask for the next page before it. */
