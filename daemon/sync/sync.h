@@ -4,31 +4,30 @@
  * here runs there. No callback is made from inside a call to one of these functions. */
 #pragma once
 
-#include "store/event/filter.h"
-#include "store/store.h"
-
-typedef struct Ingest Ingest;       /* daemon/ingest/ingest.h */
-typedef struct Settings Settings;   /* daemon/config/settings.h */
-typedef struct UserState UserState; /* store/state/user-state.h */
+#include "daemon/config/settings.h"
+#include "daemon/ingest/ingest.h"
+#include "relay/net/network.h"
+#include "store/state/state.h"
 
 typedef struct Sync Sync;
 
-/* Starts pulling, as far as @settings and @state name anything to pull. @settings is only read
- * during the call; the others must outlive the Sync. */
-Sync *sync_new (const Settings *settings, Store *store, UserState *state, Ingest *ingest,
+/* Starts pulling, as far as @settings and @state name anything to pull. It takes a reference to
+ * @settings; the others must outlive the Sync. */
+Sync *sync_new (Settings *settings, Store *store, State *state, Ingest *ingest, Network *network,
                 GError **error);
 
 /* Closes every connection, answers open commands with an error, and blocks until the positions are
- * saved. A position counts only once the Ingest has reported its events as on disk, so drain the
- * Ingest between sync_stop() and this. */
+ * saved. A position counts only once the Ingest has reported its events as on disk, so the order
+ * is sync_stop(), ingest_stop(), sync_free(), ingest_free(). */
 void sync_free (Sync *sync);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Sync, sync_free)
 
 /* Closes every connection for good. Nothing is submitted to the Ingest afterwards. */
 void sync_stop (Sync *sync);
 
-/* Each of these three takes effect at once, and is cheap when nothing relevant has changed. */
-void sync_set_settings (Sync *sync, const Settings *settings);
+/* Each of these three takes effect at once, and is cheap when nothing relevant has changed. New
+ * settings go to the Network first. */
+void sync_set_settings (Sync *sync, Settings *settings);
 void sync_notify_commit (Sync *sync);
 void sync_notify_state_changed (Sync *sync);
 

@@ -3,10 +3,9 @@
 
 #include <jansson.h>
 
+#include "store/state/state.h"
 #include "store/store.h"
-
-typedef struct UserState UserState; /* store/state/user-state.h */
 
 /* What the saved positions and @person's relay list say, in the form of the `why` command
  * (docs/sync.md), with "running" false. */
-json_t *why_from_saved (Store *store, UserState *state, const Pubkey *person, GError **error);
+json_t *why_from_saved (Store *store, State *state, const Pubkey *person, GError **error);
