@@ -1,0 +1,1 @@
+store_sources += files('fold.c', 'needle.c', 'terms.c', 'text.c')

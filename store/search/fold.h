@@ -1,0 +1,23 @@
+/* Folding: the form in which texts and search words are compared.
+ *
+ * It removes case, accents, compatibility forms (such as full-width letters), invisible characters
+ * and the curl of quotation marks, and makes each run of white space one space. Marks that spell,
+ * such as kana voicing and Indic vowel signs, stay. Folding twice changes nothing. Folded text is
+ * stored, so these rules are part of the disk format. Any thread may call these functions. */
+#pragma once
+
+#include "store/event/event.h"
+
+/* Appends @text folded; a byte that is not UTF-8 is copied. Returns whether more changed than ASCII
+ * case and ASCII white space. */
+bool fold_append (Text text, GString *out);
+
+/* The same as a new string. */
+char *fold_text (Text text);
+
+/* A new folded text, and in @origins, for each of its bytes, the offset (uint32_t) in @text of the
+ * character that it came from. */
+GString *fold_with_origins (Text text, GArray *origins);
+
+/* Whether @text is all ASCII, and so needs no folding before it is scanned. */
+bool fold_is_trivial (Text text);

@@ -1,0 +1,30 @@
+/* What search reads of an event. This is part of the disk format (docs/storage-format.md).
+ *
+ * Folding is slow, so it is done once, when the record is built, and kept only where the content
+ * will not do. Any thread may call these functions. */
+#pragma once
+
+#include "store/event/event.h"
+#include "store/event/kinds.h"
+
+static inline bool
+kind_is_searched (uint16_t kind)
+{
+  return kind == KIND_NOTE || kind == KIND_COMMENT || kind == KIND_ARTICLE || kind == KIND_PROFILE;
+}
+
+/* Returns whether @event needs EVENT_FLAG_HAS_SEARCH_TEXT, and if so appends that text, which may
+ * be empty: a profile's names, NIP-05 address and about; an article's title, summary and content;
+ * any other content that folding changes beyond ASCII. Fields are folded and parted by NUL. Only
+ * the kind, content and tags of @event are read. */
+bool search_text_build (const Event *event, GString *out);
+
+/* What to scan: folded text, except that ASCII case and white space may be as they were written.
+ * Empty for a kind that is not searched. */
+static inline Text
+event_search_text (const Event *event)
+{
+  if (event->flags & EVENT_FLAG_HAS_SEARCH_TEXT)
+    return (Text){ event->body + event->content_length + 1, event->search_text_length };
+  return (Text){ event->body, kind_is_searched (event->kind) ? event->content_length : 0 };
+}
