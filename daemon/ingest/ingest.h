@@ -50,10 +50,11 @@ typedef struct {
 
 typedef struct {
   bool bulk;
-  uint64_t added, duplicates, declined, invalid; /* since the start; declined is any other outcome */
-  double events_per_second;                      /* results, over the last few seconds */
-  size_t queued_events, queued_bytes;            /* submitted, and still without a result */
-  size_t verify_queue, write_queue;              /* of those events, how many await each stage */
+  uint64_t added, duplicates, declined,
+      invalid;                        /* since the start; declined is any other outcome */
+  double events_per_second;           /* results, over the last few seconds */
+  size_t queued_events, queued_bytes; /* submitted, and still without a result */
+  size_t verify_queue, write_queue;   /* of those events, how many await each stage */
   uint64_t signatures_batched, signatures_single; /* how many were checked in each way */
   uint64_t commits;
   const GError *write_error; /* NULL while writing works; valid until the context next runs */
@@ -62,7 +63,8 @@ typedef struct {
 /* @error is NULL on success, and borrowed. */
 typedef void (*IngestDoneFunc) (const GError *error, void *data);
 
-/* Starts the threads. From here until ingest_stop() only they may use @writer, which is borrowed. */
+/* Starts the threads. From here until ingest_stop() only they may use @writer, which is borrowed.
+ */
 Ingest *ingest_new (StoreWriter *writer);
 
 /* Verifies and commits all that was submitted, runs the tasks that wait, makes every outstanding
@@ -83,8 +85,9 @@ void ingest_remove_commit_hook (Ingest *ingest, IngestDoneFunc func, void *data)
 
 /* Runs @task on the writer thread between two commits, then @done (which may be NULL) in the main
  * context, with the error of the task or of the commit after it. The task runs even when writes are
- * failing, as it may be what makes room. Nothing is written meanwhile, so keep it short. Must not be
- * called once ingest_stop() has returned; during it, @done gets an error and @task is not run. */
+ * failing, as it may be what makes room. Nothing is written meanwhile, so keep it short. Must not
+ * be called once ingest_stop() has returned; during it, @done gets an error and @task is not run.
+ */
 typedef bool (*IngestTaskFunc) (StoreWriter *writer, void *data, GError **error);
 void ingest_run_task (Ingest *ingest, IngestTaskFunc task, IngestDoneFunc done, void *data);
 
@@ -117,6 +120,6 @@ void ingest_source_barrier (IngestSource *source, IngestDoneFunc done, void *dat
 /* Somebody waits for what @source has submitted: has it verified and committed without delay. */
 void ingest_source_hurry (IngestSource *source);
 
-/* Whether much more is known to be coming. In bulk mode a result may wait for a batch to fill: up to
- * 20 ms after the last event came, and 300 ms in all. So ask for the next page before it. */
+/* Whether much more is known to be coming. In bulk mode a result may wait for a batch to fill: up
+ * to 20 ms after the last event came, and 300 ms in all. So ask for the next page before it. */
 void ingest_source_set_backlog (IngestSource *source, bool backlog);
