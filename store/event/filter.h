@@ -65,7 +65,8 @@ Filter *filter_ref (Filter *filter);
 void filter_unref (Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Filter, filter_unref)
 
-/* Each of these copies its input and replaces the condition that was there. */
+/* Each of these copies its input and replaces the condition that was there. A blank search is
+ * no condition. */
 void filter_set_ids (Filter *filter, const EventId *ids, size_t count);
 void filter_set_authors (Filter *filter, const Pubkey *authors, size_t count);
 void filter_set_kinds (Filter *filter, const uint16_t *kinds, size_t count);

@@ -1,0 +1,15 @@
+store_sources += files(
+  'address.c',
+  'bech32.c',
+  'bytes32.c',
+  'event-builder.c',
+  'event-json.c',
+  'event.c',
+  'filter-json.c',
+  'filter.c',
+  'json-string.c',
+  'key-set.c',
+  'reference.c',
+  'relative-time.c',
+  'tags.c',
+)

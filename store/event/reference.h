@@ -16,8 +16,8 @@ typedef enum {
 
 typedef struct {
   ReferenceType type;
-  EventId id;      /* of an event */
-  Pubkey pubkey;   /* the person, or the author */
+  EventId id;    /* of an event */
+  Pubkey pubkey; /* the person, or the author */
   uint16_t kind;
   bool has_pubkey; /* false only for an event, where it is a hint */
   bool has_kind;   /* true for an address; for an event it is a hint */

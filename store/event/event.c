@@ -1,0 +1,13 @@
+#include "store/event/event.h"
+
+Event *
+event_copy (const Event *event)
+{
+  return g_memdup2 (event, event->head.size);
+}
+
+void
+event_free (Event *event)
+{
+  g_free (event);
+}

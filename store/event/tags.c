@@ -1,0 +1,110 @@
+#include "store/event/tags.h"
+
+#include "store/event/tag-format.h"
+
+static const TagValue EMPTY_VALUE = { (const uint8_t *) "", 0, false };
+
+TagIter
+event_tags (const Event *event)
+{
+  const uint8_t *start =
+      (const uint8_t *) event->body + event->content_length + 1 + event->search_text_length;
+  return (TagIter){ start, start + event->tags_length };
+}
+
+bool
+tag_iter_next (TagIter *tags, Tag *out)
+{
+  const uint8_t *at;
+  if (!tag_take (tags, &out->count, &at))
+    return false;
+  out->name = out->value = EMPTY_VALUE;
+  if ((out->count > 0 && !tag_string_take (&at, tags->next, &out->name)) ||
+      (out->count > 1 && !tag_string_take (&at, tags->next, &out->value)))
+    return false;
+  out->rest = at;
+  out->end = tags->next;
+  return true;
+}
+
+static inline bool
+find_named (TagIter *tags, TagValue wanted, Tag *out)
+{
+  for (;;) {
+    TagIter before = *tags;
+    uint32_t count;
+    const uint8_t *at;
+    TagValue found;
+    if (!tag_take (tags, &count, &at))
+      return false;
+    if (count > 1 && tag_string_take (&at, tags->next, &found) && tag_value_equal (found, wanted))
+      return tag_iter_next (&before, out);
+  }
+}
+
+bool
+tag_iter_find (TagIter *tags, const char *name, Tag *out)
+{
+  Bytes32 scratch;
+  return find_named (tags, tag_value_from_text (text_of (name), &scratch), out);
+}
+
+bool
+tag_iter_find_letter (TagIter *tags, char letter, Tag *out)
+{
+  return find_named (tags, (TagValue){ (const uint8_t *) &letter, 1, false }, out);
+}
+
+TagValue
+tag_field (const Tag *tag, uint32_t index)
+{
+  if (index < 2)
+    return index == 0 ? tag->name : tag->value;
+
+  TagValue value = EMPTY_VALUE;
+  const uint8_t *at = tag->rest;
+  for (uint32_t i = 2; i <= index; i++)
+    if (i >= tag->count || !tag_string_take (&at, tag->end, &value))
+      return EMPTY_VALUE;
+  return value;
+}
+
+char
+tag_letter (const Tag *tag)
+{
+  if (tag->count < 2 || tag->name.length != 1 || !g_ascii_isalpha (tag->name.data[0]))
+    return 0;
+  return (char) tag->name.data[0];
+}
+
+Text
+tag_value_text (TagValue value, Hex32 *scratch)
+{
+  if (!value.packed)
+    return (Text){ (const char *) value.data, value.length };
+  *scratch = bytes32_to_hex (tag_value_bytes32 (value));
+  return (Text){ scratch->text, sizeof scratch->text - 1 };
+}
+
+TagValue
+tag_value_from_text (Text text, Bytes32 *scratch)
+{
+  if (bytes32_from_hex (text.data, text.length, scratch))
+    return (TagValue){ scratch->bytes, sizeof scratch->bytes, true };
+  return (TagValue){ (const uint8_t *) text.data, (uint32_t) text.length, false };
+}
+
+bool
+tag_value_is (TagValue value, const char *text)
+{
+  Bytes32 scratch;
+  return tag_value_equal (value, tag_value_from_text (text_of (text), &scratch));
+}
+
+bool
+tag_value_equal (TagValue a, TagValue b)
+{
+  /* The first byte settles most names without a call. */
+  return a.length == b.length && a.packed == b.packed &&
+         (a.length == 0 || (a.data[0] == b.data[0] && memcmp (a.data, b.data, a.length) == 0));
+}
