@@ -50,6 +50,9 @@ pointer_get_address (const Pointer *pointer)
  */
 Pointer pointer_from_tag (const Tag *tag);
 
+/* Reads an event id in hex, or "kind:pubkey:d". Anything else is POINTER_NONE. */
+Pointer pointer_from_text (Text text);
+
 /* Borrows from @reference, and keeps its first relay. */
 Pointer pointer_from_reference (const Reference *reference);
 

@@ -10,6 +10,9 @@ typedef struct {
   size_t people;
 } FollowSet;
 
+/* Appends the keys or ids (Bytes32) in the well-formed @name tags of @list, which may be NULL. */
+void follow_list_append_keys (const Event *list, const char *name, GArray *keys);
+
 /* The people in the well-formed `p` tags of @list, which may be NULL for nobody. */
 KeySet *follow_list_people (const Event *list);
 

@@ -1,0 +1,18 @@
+store_sources += files(
+  'arguments.c',
+  'commands.c',
+  'counts.c',
+  'follow-sets.c',
+  'lookup.c',
+  'mutes.c',
+  'note.c',
+  'people.c',
+  'profile.c',
+  'render.c',
+  'repost.c',
+  'thread-graph.c',
+  'thread.c',
+  'timeline-read.c',
+  'timeline.c',
+  'viewer.c',
+)

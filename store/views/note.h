@@ -44,12 +44,15 @@ bool note_find (Snapshot *snapshot, const Pointer *pointer, const Event **out, G
 /* NIP-36. @reason may be NULL, and may come back empty. */
 bool note_content_warning (const Event *event, Text *reason);
 
+/* The `title` tag of an article or a list; may be empty. */
+Text note_title (const Event *event);
+
 /* NIP-23. What is not given is empty. */
 typedef struct {
   Text title;
   Text summary;
   Text image;           /* an unchecked URL */
-  int64_t published_at; /* created_at if not given */
+  int64_t published_at; /* created_at if not given, or later than that */
 } Article;
 
 Article note_article (const Event *event);

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "store/event/filter.h"
+#include "store/state/state.h"
 #include "store/store.h"
 #include "store/text/pointer.h"
 
-typedef struct State State; /* store/state/state.h */
 typedef struct Viewer Viewer;
 
-/* What the settings and the command line add to user state. */
+/* What a program adds to user state, where the settings that roostd last ran with are already. */
 typedef struct {
   const Pubkey *account; /* in place of the one in user state; may be NULL */
   const Pubkey *follows;
@@ -31,6 +31,7 @@ bool viewer_refresh (Viewer **viewer, State *state, Snapshot *snapshot, bool *ch
 
 /* NULL if there is none. */
 const Pubkey *viewer_get_account (const Viewer *viewer);
+bool viewer_is_account (const Viewer *viewer, const Pubkey *person);
 
 /* The account's follow list, the settings' follows and the local ones. */
 const KeySet *viewer_get_follows (const Viewer *viewer);
@@ -41,6 +42,16 @@ bool viewer_follows (const Viewer *viewer, const Pubkey *person);
 bool viewer_has_mutes (const Viewer *viewer);
 bool viewer_mutes_person (const Viewer *viewer, const Pubkey *person);
 bool viewer_mutes_event (const Viewer *viewer, const Event *event);
+
+/* Mutes that do not count, because the user asked for that very thing. */
+typedef struct {
+  const Pubkey *person; /* may be NULL */
+  const char *hashtag;  /* folded; may be NULL */
+  bool threads;
+} MuteExceptions;
+
+bool viewer_mutes_event_except (const Viewer *viewer, const Event *event,
+                                const MuteExceptions *exceptions);
 
 /* The account's bookmark list and the local bookmarks, as `Pointer *`. */
 const GPtrArray *viewer_get_bookmarks (const Viewer *viewer);

@@ -1,0 +1,419 @@
+#include "store/views/commands.h"
+
+#include "store/event/json-string.h"
+#include "store/stated-limits.h"
+#include "store/views/arguments.h"
+#include "store/views/follow-sets.h"
+#include "store/views/note.h"
+#include "store/views/people.h"
+#include "store/views/render.h"
+#include "store/views/thread.h"
+
+enum {
+  PAGE_BYTES = LIMIT_MESSAGE_BYTES / 4, /* a page ends early once it is longer */
+};
+
+/* One run of a command. */
+typedef struct {
+  const ViewRequest *request;
+  ViewArguments arguments;
+  ViewReply *reply;
+  Renderer renderer;
+  size_t start; /* of the result in the reply */
+  size_t items;
+} Call;
+
+struct ViewCommand {
+  const char *name;
+  const char *arguments; /* as view_arguments_read() takes them */
+  bool is_list;
+  bool (*run) (Call *call, GError **error);
+};
+
+static void
+begin_item (Call *call)
+{
+  if (call->items++ > 0 && !call->reply->as_lines)
+    g_string_append_c (call->reply->json, ',');
+  g_string_append_c (call->reply->json, '{');
+}
+
+static void
+end_item (Call *call)
+{
+  g_string_append (call->reply->json, call->reply->as_lines ? "}\n" : "}");
+}
+
+static bool
+has_room (const Call *call)
+{
+  return call->items < call->arguments.limit && call->reply->json->len - call->start < PAGE_BYTES;
+}
+
+static void
+set_next (Call *call, const char *cursor)
+{
+  g_strlcpy (call->reply->next, cursor, sizeof call->reply->next);
+}
+
+typedef struct {
+  Call *call;
+  GError *error;
+} Listing;
+
+static bool
+list_event (const Event *event, void *data)
+{
+  Listing *listing = data;
+  Call *call = listing->call;
+  EventPosition position = event_position (event);
+  ViewCursor cursor = view_cursor_of_position (&position);
+
+  begin_item (call);
+  render_string (call->reply->json, "position", cursor.text);
+  if (!render_item (&call->renderer, event, &listing->error))
+    return false;
+  end_item (call);
+  if (!has_room (call))
+    set_next (call, cursor.text);
+  return has_room (call);
+}
+
+/* Takes @taken, which is NULL if making it failed. */
+static bool
+list_timeline (Call *call, Timeline *taken, GError **error)
+{
+  g_autoptr (Timeline) timeline = taken;
+  const ViewArguments *arguments = &call->arguments;
+  EventPosition after, newer_than;
+  if (timeline == NULL || !view_cursor_read_position ("after", arguments->after, &after, error) ||
+      !view_cursor_read_position ("newer_than", arguments->newer_than, &newer_than, error))
+    return false;
+  TimelineRange range = { arguments->after != NULL ? &after : NULL,
+                          arguments->newer_than != NULL ? &newer_than : NULL };
+
+  Listing listing = { call, NULL };
+  call->renderer.timeline = timeline;
+  if (!timeline_read (timeline, call->request->snapshot, range, call->request->cancellable,
+                      list_event, &listing, error))
+    return false;
+  if (listing.error == NULL)
+    return true;
+  g_propagate_error (error, listing.error);
+  return false;
+}
+
+static bool
+read_content (const Call *call, TimelineContent *out, GError **error)
+{
+  const char *show = call->arguments.show;
+  if (show == NULL)
+    *out = call->arguments.replies ? TIMELINE_NOTES_AND_REPLIES : TIMELINE_NOTES;
+  else if (g_str_equal (show, "notes"))
+    *out = TIMELINE_NOTES;
+  else if (g_str_equal (show, "replies"))
+    *out = TIMELINE_REPLIES;
+  else if (g_str_equal (show, "all"))
+    *out = TIMELINE_NOTES_AND_REPLIES;
+  else
+    return roost_fail (error, ROOST_ERROR_INVALID, "\"show\" must be notes, replies or all");
+  return true;
+}
+
+/* The person in "key", or else the account. */
+static bool
+read_person (const Call *call, Pubkey *out, GError **error)
+{
+  if (call->arguments.key != NULL) {
+    if (reference_parse_pubkey (call->arguments.key, out, error))
+      return true;
+    g_prefix_error (error, "\"key\": ");
+    return false;
+  }
+  const Pubkey *account = viewer_get_account (call->request->viewer);
+  if (account == NULL)
+    return roost_fail (error, ROOST_ERROR_INVALID, "\"key\" is missing, and there is no account");
+  *out = *account;
+  return true;
+}
+
+static Pointer *
+read_note (const Call *call, GError **error)
+{
+  Pointer pointer = pointer_from_text (text_of (call->arguments.id));
+  if (pointer.type != POINTER_NONE)
+    return pointer_copy (&pointer);
+
+  g_autoptr (Reference) reference = reference_parse (call->arguments.id, REFERENCE_EVENT, error);
+  if (reference != NULL && reference->type != REFERENCE_PROFILE) {
+    pointer = pointer_from_reference (reference);
+    return pointer_copy (&pointer);
+  }
+  if (reference != NULL)
+    roost_set_error (error, ROOST_ERROR_INVALID, "that is a person, not a note");
+  g_prefix_error (error, "\"id\": ");
+  return NULL;
+}
+
+static bool
+run_feed (Call *call, GError **error)
+{
+  TimelineContent content;
+  if (!read_content (call, &content, error))
+    return false;
+  Viewer *viewer = call->request->viewer;
+  const char *set = call->arguments.set;
+  return list_timeline (call,
+                        set != NULL ? timeline_new_follow_set (viewer, text_of (set), content)
+                                    : timeline_new_home (viewer, content),
+                        error);
+}
+
+static bool
+run_mentions (Call *call, GError **error)
+{
+  return list_timeline (call, timeline_new_mentions (call->request->viewer), error);
+}
+
+static bool
+run_notes (Call *call, GError **error)
+{
+  Pubkey author;
+  TimelineContent content;
+  return read_person (call, &author, error) && read_content (call, &content, error) &&
+         list_timeline (call, timeline_new_author (call->request->viewer, &author, content), error);
+}
+
+static bool
+run_hashtag (Call *call, GError **error)
+{
+  return list_timeline (call, timeline_new_hashtag (call->request->viewer, call->arguments.hashtag),
+                        error);
+}
+
+static bool
+run_bookmarks (Call *call, GError **error)
+{
+  return list_timeline (call, timeline_new_bookmarks (call->request->viewer), error);
+}
+
+static bool
+run_search (Call *call, GError **error)
+{
+  return list_timeline (
+      call, timeline_new_search (call->request->viewer, call->arguments.words, error), error);
+}
+
+static bool
+list_node (Call *call, const Thread *thread, size_t index, GError **error)
+{
+  const ThreadNode *node = &thread->nodes[index];
+  GString *json = call->reply->json;
+  begin_item (call);
+  render_number (json, "depth", node->depth);
+  render_number (json, "descendants", node->descendants);
+  if (index == thread->focus)
+    render_switch (json, "focus", true);
+  if (node->muted)
+    render_switch (json, "muted", true);
+  if (node->event == NULL)
+    render_pointer (json, "missing", &node->pointer);
+  else if (!render_item (&call->renderer, node->event, error))
+    return false;
+  end_item (call);
+  return true;
+}
+
+/* A page of a thread goes on after a note, so that new replies above it repeat nothing. Zeros
+ * stand for a missing article. */
+static const EventId *
+node_id (const ThreadNode *node)
+{
+  return node->event != NULL ? &node->event->id : &node->pointer.id;
+}
+
+static bool
+find_page_start (const Call *call, const Thread *thread, size_t *out, GError **error)
+{
+  *out = 0;
+  if (call->arguments.after == NULL)
+    return true;
+  EventId last;
+  if (!view_cursor_read_id ("after", call->arguments.after, &last, error))
+    return false;
+  while (*out < thread->count)
+    if (bytes32_equal (node_id (&thread->nodes[(*out)++]), &last))
+      return true;
+  return roost_fail (error, ROOST_ERROR_NOT_FOUND, "the note in \"after\" has left the thread");
+}
+
+static bool
+run_thread (Call *call, GError **error)
+{
+  const ViewRequest *request = call->request;
+  g_autoptr (Pointer) focus = read_note (call, error);
+  if (focus == NULL)
+    return false;
+  g_autoptr (Thread) thread =
+      thread_load (request->viewer, request->snapshot, focus, request->cancellable, error);
+  size_t index = 0;
+  if (thread == NULL || !find_page_start (call, thread, &index, error))
+    return false;
+  if (thread->count == 1 && thread->nodes[0].event == NULL)
+    return roost_fail (error, ROOST_ERROR_NOT_FOUND, "that note is not in the store");
+
+  for (; index < thread->count && has_room (call); index++)
+    if (!list_node (call, thread, index, error))
+      return false;
+  if (index < thread->count)
+    set_next (call, bytes32_to_hex (node_id (&thread->nodes[index - 1])).text);
+  return true;
+}
+
+static bool
+run_note (Call *call, GError **error)
+{
+  g_autoptr (Pointer) pointer = read_note (call, error);
+  const Event *event = NULL;
+  if (pointer == NULL || !note_find (call->request->snapshot, pointer, &event, error))
+    return false;
+  if (event == NULL)
+    return roost_fail (error, ROOST_ERROR_NOT_FOUND, "that note is not in the store");
+  return render_item (&call->renderer, event, error);
+}
+
+static bool
+run_profile (Call *call, GError **error)
+{
+  Snapshot *snapshot = call->request->snapshot;
+  Pubkey person;
+  FollowCounts counts;
+  if (!read_person (call, &person, error) ||
+      !profile_count_follows (snapshot, &person, &counts, error))
+    return false;
+  g_autoptr (Profile) profile = profile_load (snapshot, &person, error);
+  if (profile == NULL)
+    return false;
+
+  render_person (&call->renderer, profile);
+  render_number (call->reply->json, "follows", counts.follows);
+  render_number (call->reply->json, "followers", counts.followers);
+  return true;
+}
+
+static bool
+run_people (Call *call, GError **error)
+{
+  const ViewRequest *request = call->request;
+  g_autoptr (GPtrArray) people =
+      people_search (request->viewer, request->snapshot, call->arguments.words,
+                     call->arguments.limit, request->cancellable, error);
+  if (people == NULL)
+    return false;
+  for (size_t i = 0; i < people->len && has_room (call); i++) {
+    begin_item (call);
+    render_person (&call->renderer, people->pdata[i]);
+    end_item (call);
+  }
+  return true;
+}
+
+static bool
+run_follow_sets (Call *call, GError **error)
+{
+  Pubkey owner;
+  if (!read_person (call, &owner, error))
+    return false;
+  g_autoptr (GPtrArray) sets = follow_sets_load (call->request->snapshot, &owner, error);
+  if (sets == NULL)
+    return false;
+
+  GString *json = call->reply->json;
+  call->arguments.limit = VIEW_MAX_LIMIT;
+  for (size_t i = 0; i < sets->len && has_room (call); i++) {
+    const FollowSet *set = sets->pdata[i];
+    begin_item (call);
+    render_key (json, "set");
+    json_string_append ((Text){ set->identifier->str, set->identifier->len }, json);
+    render_string (json, "title", set->title);
+    render_number (json, "people", set->people);
+    end_item (call);
+  }
+  return true;
+}
+
+#define TIMELINE_ARGUMENTS "limit after newer_than tokens "
+
+static const ViewCommand commands[] = {
+  { "feed", TIMELINE_ARGUMENTS "replies show set ", true, run_feed },
+  { "mentions", TIMELINE_ARGUMENTS, true, run_mentions },
+  { "notes", TIMELINE_ARGUMENTS "replies show key ", true, run_notes },
+  { "hashtag", TIMELINE_ARGUMENTS "hashtag! ", true, run_hashtag },
+  { "bookmarks", TIMELINE_ARGUMENTS, true, run_bookmarks },
+  { "search", TIMELINE_ARGUMENTS "words! ", true, run_search },
+  { "thread", "id! limit after tokens ", true, run_thread },
+  { "note", "id! tokens ", false, run_note },
+  { "profile", "key ", false, run_profile },
+  { "people", "words! limit ", true, run_people },
+  { "follow-sets", "key ", true, run_follow_sets },
+};
+
+const ViewCommand *
+view_command_find (const char *name)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (commands[i].name, name))
+      return &commands[i];
+  return NULL;
+}
+
+const char *
+view_command_name (size_t index)
+{
+  return index < G_N_ELEMENTS (commands) ? commands[index].name : NULL;
+}
+
+static bool
+run_single (const ViewCommand *command, Call *call, GError **error)
+{
+  begin_item (call);
+  if (!command->run (call, error))
+    return false;
+  end_item (call);
+  return true;
+}
+
+static bool
+run_list (const ViewCommand *command, Call *call, GError **error)
+{
+  ViewReply *reply = call->reply;
+  if (reply->as_lines)
+    return command->run (call, error);
+
+  g_string_append (reply->json, "{\"items\":[");
+  if (!command->run (call, error))
+    return false;
+  g_string_append_c (reply->json, ']');
+  render_string (reply->json, "next", reply->next);
+  g_string_append_c (reply->json, '}');
+  return true;
+}
+
+bool
+view_command_run (const ViewCommand *command, const ViewRequest *request, ViewReply *reply,
+                  GError **error)
+{
+  Call call = { .request = request, .reply = reply, .start = reply->json->len };
+  if (!view_arguments_read (request->arguments, command->arguments, &call.arguments, error))
+    return false;
+  call.renderer = (Renderer){ .viewer = request->viewer,
+                              .snapshot = request->snapshot,
+                              .wants_tokens = call.arguments.tokens,
+                              .json = reply->json };
+  reply->next[0] = '\0';
+
+  if (command->is_list ? run_list (command, &call, error) : run_single (command, &call, error))
+    return true;
+  g_string_truncate (reply->json, call.start);
+  return false;
+}
