@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 /* Rejections past this many are only counted. */
-#define IMPORT_MAX_PROBLEMS 10000
+#define IMPORT_MAX_PROBLEMS 5000
 
 typedef struct {
   uint64_t line; /* counted from 1 */

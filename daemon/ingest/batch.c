@@ -1,0 +1,38 @@
+#include "daemon/ingest/batch.h"
+
+/* A few of the biggest batches, so that the failed ones stay a small part of a sender's work. */
+#define PROBATION_SIGNATURES 65536
+
+void
+item_free (Item *item)
+{
+  g_free (item->text);
+  g_clear_pointer (&item->event, event_free);
+  g_clear_error (&item->error);
+  g_free (item);
+}
+
+void
+item_fail_write (Item *item, const GError *cause)
+{
+  item->error = g_error_copy (cause);
+  item->write_failed = true;
+}
+
+bool
+item_verify_alone (Item *item)
+{
+  item->verified = event_verify_signature (item->hashed, &item->error);
+  if (item->verified == NULL)
+    atomic_store (&item->sender->probation, PROBATION_SIGNATURES);
+  else if (atomic_load (&item->sender->probation) > 0)
+    atomic_fetch_sub (&item->sender->probation, 1);
+  return item->verified != NULL;
+}
+
+void
+batch_free (Batch *batch)
+{
+  g_ptr_array_unref (batch->items);
+  g_free (batch);
+}

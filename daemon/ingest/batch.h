@@ -1,0 +1,58 @@
+/* What moves through the pipeline. One thread at a time has a batch, and with it all its items. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "daemon/ingest/ingest.h"
+
+/* The part of a source that the threads see. It outlives the source's items. */
+typedef struct {
+  Provenance from;
+  Event *(*parse) (Text text, GError **error);
+  atomic_int probation; /* how many more of its signatures are checked one at a time */
+} Sender;
+
+typedef enum {
+  ITEM_EVENT,
+  ITEM_BARRIER,
+  ITEM_HURRY,
+} ItemType;
+
+typedef struct {
+  ItemType type;
+  Sender *sender;
+  size_t bytes;
+  char *text; /* until it is parsed */
+  Event *event;
+  /* After the verifier, an event without an error is hashed. It is verified too, unless its id is
+   * thought to be known. */
+  const HashedEvent *hashed;
+  const VerifiedEvent *verified;
+  GError *error;
+  bool write_failed;
+  StoreOutcome outcome;
+  /* The submitter's own. */
+  uint64_t tag;
+  void *data;
+} Item;
+
+/* Neighbouring items of one role. */
+typedef struct {
+  IngestRole role;
+  uint32_t number; /* counts up, and wraps */
+  GPtrArray *items;
+  bool hurried;
+  bool verified;
+  unsigned written; /* how many items the writer has dealt with */
+} Batch;
+
+void item_free (Item *item);
+
+/* Marks an event that is genuine, as far as is known, as not stored. */
+void item_fail_write (Item *item, const GError *cause);
+
+/* Checks the signature of @item by itself. A wrong one puts its sender on probation. */
+bool item_verify_alone (Item *item);
+
+/* Leaves the items alone. */
+void batch_free (Batch *batch);
