@@ -1,0 +1,8 @@
+client_sources += files(
+  'call-message.c',
+  'client.c',
+  'daemon-link.c',
+  'launch.c',
+  'line-channel.c',
+  'unix-socket.c',
+)

@@ -10,7 +10,8 @@ typedef struct {
   const char *name;        /* the key, and the flag */
   const char *placeholder; /* for its value in help; NULL for a switch, which is true or false */
   const char *summary;
-  const char *fallback; /* the default as it would be written, or NULL for none */
+  const char *fallback;     /* the default as it would be written, or NULL for none */
+  const char *fallback_key; /* a setting whose value, if it has one, replaces the default */
   bool is_list;
   bool is_flag; /* false if only the file may set it */
   const SettingType *type;

@@ -53,6 +53,7 @@ typedef struct {
   GPtrArray *allowed_hosts;   /* further names under which the listener may be reached */
   GArray *allowed_writers;    /* Pubkey */
   bool read_through;
+  uint32_t stall_seconds; /* after which a client that reads nothing is closed */
 
   bool background;
   LogLevel log_level;
