@@ -4,6 +4,13 @@
 
 G_DEFINE_QUARK (roost - error, roost_error)
 
+bool
+roost_error_is_damage (const GError *error)
+{
+  return g_error_matches (error, ROOST_ERROR, ROOST_ERROR_BAD_INDEX) ||
+         g_error_matches (error, ROOST_ERROR, ROOST_ERROR_CORRUPT);
+}
+
 void
 roost_set_error (GError **error, RoostError code, const char *format, ...)
 {

@@ -25,6 +25,9 @@ typedef enum {
 
 GQuark roost_error_quark (void);
 
+/* Whether @error is one that rebuilding the store mends. */
+bool roost_error_is_damage (const GError *error);
+
 void roost_set_error (GError **error, RoostError code, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 

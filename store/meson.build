@@ -8,11 +8,21 @@ store_libraries = [
   dependency('lmdb'),
 ]
 
-store_sources = files('error.c')
+store_sources = files(
+  'disk.c',
+  'error.c',
+  'generation.c',
+  'rules.c',
+  'snapshot.c',
+  'store.c',
+  'watch.c',
+  'writer.c',
+)
 subdir('event')
 subdir('verify')
 subdir('log')
 subdir('index')
+subdir('write')
 subdir('query')
 subdir('search')
 subdir('text')

@@ -20,6 +20,8 @@ typedef struct {
   uint64_t log_bytes;
   uint64_t dead_bytes; /* the part of the log that compaction would free */
   uint64_t index_bytes;
+  int64_t evicted_until; /* the size cap has taken the follows' notes up to this time; or 0 */
+  int64_t damaged_at;    /* when damage last cost events, in microseconds since 1970; or 0 */
 } StoreStats;
 
 /* A folder that holds no store yet, or does not exist, reads as empty until a writer makes one. */

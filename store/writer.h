@@ -6,26 +6,14 @@
 
 #include "store/store.h"
 #include "store/verify/verify.h"
+#include "store/write/outcome.h"
+#include "store/write/rebuild.h"
 
 typedef struct StoreWriter StoreWriter;
 
-typedef struct {
-  Origin origin;
-  uint32_t relay; /* for ORIGIN_RELAY, its number in the user state; otherwise 0 */
-} Provenance;
-
-typedef enum {
-  STORE_ADDED,
-  STORE_DUPLICATE,
-  STORE_SUPERSEDED, /* its address has a later version */
-  STORE_DELETED,    /* by NIP-09 or NIP-62 */
-  STORE_EXPIRED,
-  STORE_EPHEMERAL,
-  STORE_FUTURE, /* dated more than LIMIT_FUTURE_SECONDS ahead, which makes it invalid */
-} StoreOutcome;
-
 /* Takes the writer's lock (ROOST_ERROR_BUSY if another has it), makes the store if there is none,
- * and recovers from a crash. */
+ * and recovers from a crash. Missing or unreadable indexes are rebuilt, and a log that proves
+ * damaged on the way is salvaged; g_message() tells the user of either. */
 StoreWriter *store_writer_open (const char *directory, GError **error);
 
 /* What was added since the last commit may or may not be there on the next opening. */
@@ -50,6 +38,12 @@ bool store_writer_is_full (const StoreWriter *writer);
 /* Syncs the log, then the indexes, then wakes the readers. Free if nothing awaits it. The cost for
  * each event falls steeply with the size of the commit. */
 bool store_writer_commit (StoreWriter *writer, GError **error);
+
+/* Starts a Rebuild of this store. Adding and committing go on while it runs. */
+Rebuild *store_writer_begin_rebuild (StoreWriter *writer, RebuildMode mode, GError **error);
+
+/* Brings @rebuild up to date, commits, and switches the store and its readers over to it. */
+bool store_writer_finish_rebuild (StoreWriter *writer, Rebuild *rebuild, GError **error);
 
 /* For tests: the time against which expiry and future dates are checked. */
 void store_writer_set_time (StoreWriter *writer, int64_t now);

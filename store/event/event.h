@@ -92,6 +92,13 @@ event_is_expired (const Event *event, int64_t now)
   return event->expires_at != EVENT_NEVER_EXPIRES && event->expires_at <= now;
 }
 
+/* Whether it was pinned when its record was written. A later mark can pin it too. */
+static inline bool
+event_is_stamped_pinned (const Event *event)
+{
+  return event->origin == ORIGIN_LOCAL || (event->flags & EVENT_FLAG_PINNED) != 0;
+}
+
 /* Whether the parts that the fixed fields announce lie within the record's size. */
 static inline bool
 event_parts_fit (const Event *event)

@@ -1,0 +1,1 @@
+store_sources += files('batch.c', 'cursor.c', 'index.c', 'key.c', 'sort.c')

@@ -1,0 +1,1 @@
+store_sources += files('appender.c', 'codec.c', 'log.c', 'small-records.c')

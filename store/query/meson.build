@@ -1,0 +1,1 @@
+store_sources += files('merge.c', 'plan.c', 'query.c', 'walk.c')

@@ -1,0 +1,96 @@
+/* The LMDB environment that holds a generation's indexes, and transactions on it.
+ *
+ * Each set of keys is stored as the sorted, fixed-size duplicates of a single LMDB key. LMDB then
+ * packs them with no overhead and hands them out a page at a time, so that walking an index is
+ * walking an array.
+ *
+ * A transaction remembers its first failure, as a FILE does: later reads find nothing and later
+ * writes do nothing. Whoever reports a result calls index_txn_check() first. */
+#pragma once
+
+#include <lmdb.h>
+
+#include "store/index/key.h"
+#include "store/log/small-records.h"
+
+typedef struct Index Index;
+
+/* The ordinary LMDB tables, whose keys have values. */
+typedef enum {
+  VALUES_SUMMARY,
+  VALUES_FACTS,
+  VALUES_SEARCH, /* belongs to store/search */
+  VALUE_TABLE_COUNT,
+} ValueTable;
+
+/* What a commit covers. A large commit writes its keys in several transactions and its summary in
+ * the last, so keys that point past log_length may exist; they are not to be seen. */
+typedef struct {
+  uint64_t salt; /* of the log that is indexed */
+  uint64_t log_length;
+  uint64_t log_synced; /* above log_length while a commit is under way, or after one broke off */
+  uint64_t events;
+  uint64_t dead_bytes;
+  Watermarks watermarks;
+} IndexSummary;
+
+typedef struct {
+  Index *index;
+  MDB_txn *lmdb;
+  MDB_cursor *cursors[KEY_TABLE_COUNT];
+  GError *failure;
+} IndexTxn;
+
+/* Makes the indexes of an empty log. */
+Index *index_create (const char *path, uint64_t salt, GError **error);
+
+/* ROOST_ERROR_BAD_INDEX if they are missing or unreadable. A process opens a path only once. */
+Index *index_open (const char *path, bool writable, GError **error);
+void index_free (Index *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Index, index_free)
+
+/* Sets ROOST_ERROR_BAD_INDEX, and returns false. */
+bool index_report_unreadable (GError **error, const char *cause);
+
+uint64_t index_get_size (Index *index);
+
+/* Makes the last commit survive a power loss; otherwise the one after it does that. */
+bool index_sync (Index *index, GError **error);
+
+/* Forgets readers that died, whose transactions would keep old pages from being reused. */
+void index_clear_stale_readers (Index *index);
+
+/* @txn starts zeroed, and is cleared whether or not these succeed. Clearing rolls back. */
+bool index_begin_read (Index *index, IndexTxn *txn, GError **error);
+bool index_begin_write (Index *index, IndexTxn *txn, GError **error);
+bool index_txn_commit (IndexTxn *txn, GError **error);
+void index_txn_clear (IndexTxn *txn);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IndexTxn, index_txn_clear)
+
+/* Whether the transaction is free of failures. */
+bool index_txn_check (const IndexTxn *txn, GError **error);
+
+/* Takes the result of an LMDB call. Returns whether it is success; anything but that and "not
+ * found" or "already there" becomes the transaction's failure. */
+bool index_txn_note (IndexTxn *txn, int result);
+
+/* The LMDB key of which each set's keys are the duplicates. */
+MDB_val index_set_holder (void);
+
+/* For a key set; NULL once the transaction has failed. It lasts as long as the transaction. */
+MDB_cursor *index_txn_get_cursor (IndexTxn *txn, KeyTable table);
+size_t index_txn_count (IndexTxn *txn, KeyTable table);
+void index_txn_remove_key (IndexTxn *txn, KeyTable table, const uint8_t *key);
+
+MDB_dbi index_txn_get_table (const IndexTxn *txn, ValueTable table);
+
+/* False if there is none. @value may be unaligned, and lasts until the next write or the end. */
+bool index_txn_get (IndexTxn *txn, ValueTable table, MDB_val key, MDB_val *value);
+void index_txn_put (IndexTxn *txn, ValueTable table, MDB_val key, MDB_val value);
+
+bool index_txn_get_summary (IndexTxn *txn, IndexSummary *out, GError **error);
+void index_txn_put_summary (IndexTxn *txn, const IndexSummary *summary);
+
+/* False if there is none. */
+bool index_txn_get_fact (IndexTxn *txn, const FactSubject *subject, Fact *out);
+void index_txn_put_fact (IndexTxn *txn, const Fact *fact);

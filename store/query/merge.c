@@ -1,0 +1,163 @@
+#include "store/query/merge.h"
+
+#include "store/query/cost.h"
+
+#define NO_CURSOR UINT32_MAX
+
+typedef struct {
+  Hit hit;
+  uint32_t cursor; /* the range that it came from, if that goes on */
+} Entry;
+
+void
+merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_rank)
+{
+  GArray *cursors = merge->cursors, *heap = merge->heap;
+  *merge = (Merge){
+    .log = log,
+    .first_rank = first_rank,
+    .last_rank = last_rank,
+    .cursors = cursors ? g_array_set_size (cursors, 0)
+                       : g_array_sized_new (false, false, sizeof (KeyCursor), 8),
+    .heap = heap ? g_array_set_size (heap, 0) : g_array_sized_new (false, false, sizeof (Entry), 8),
+  };
+}
+
+void
+merge_clear (Merge *merge)
+{
+  g_clear_pointer (&merge->cursors, g_array_unref);
+  g_clear_pointer (&merge->heap, g_array_unref);
+}
+
+void
+merge_set_table (Merge *merge, KeyTable table, const KindSet *kinds, const KeySet *authors)
+{
+  merge->rank = key_table_span (table, FIELD_RANK);
+  merge->offset = key_table_span (table, FIELD_OFFSET);
+  merge->kind = key_table_span (table, FIELD_KIND);
+  merge->author_hint = key_table_span (table, FIELD_AUTHOR_HINT);
+  merge->kinds = kinds;
+  merge->authors = authors;
+}
+
+/* Each width is spelt out, so that the compiler makes a single load of it. */
+static inline uint64_t
+field (const uint8_t *key, KeySpan span, uint8_t width)
+{
+  return key_decode (key, (KeySpan){ span.start, width });
+}
+
+static inline bool
+hints_fit (const Merge *merge, const uint8_t *key)
+{
+  return (merge->authors == NULL ||
+          key_set_may_contain (merge->authors, (uint32_t) field (key, merge->author_hint, 4))) &&
+         (merge->kinds == NULL ||
+          kind_set_contains (merge->kinds, (uint16_t) field (key, merge->kind, 2)));
+}
+
+/* Moves on to a key whose hints fit, but not out of the window: one range must not run far ahead of
+ * the others, nor keep the planner from changing its mind. */
+static Hit
+find_hit (Merge *merge, KeyCursor *cursor)
+{
+  const uint8_t *key = cursor->key, *last = cursor->end - cursor->width;
+  uint64_t passed = 0;
+  bool fits;
+  for (; !(fits = hints_fit (merge, key)) && key != last; key += cursor->width)
+    passed++;
+  cursor->key = key;
+  merge->cost += COST_HIT + passed * COST_KEY;
+
+  Hit hit = { field (key, merge->rank, 8), fits ? field (key, merge->offset, 5) : 0 };
+  __builtin_prefetch (merge->log->map + hit.offset);
+  return hit;
+}
+
+static void
+add_entry (Merge *merge, Entry entry)
+{
+  if (entry.hit.rank >= merge->first_rank && entry.hit.rank <= merge->last_rank)
+    g_array_append_val (merge->heap, entry);
+}
+
+bool
+merge_add_range (Merge *merge, IndexTxn *txn, KeyTable table, KeyFields prefix,
+                 const uint8_t **beyond)
+{
+  KeyCursor cursor;
+  prefix.of[FIELD_RANK] = merge->first_rank;
+  merge->cost += COST_SEEK;
+  if (!key_cursor_seek (&cursor, txn, table, &prefix, FIELD_RANK)) {
+    if (beyond != NULL)
+      *beyond = cursor.key;
+    return false;
+  }
+
+  add_entry (merge, (Entry){ find_hit (merge, &cursor), merge->cursors->len });
+  g_array_append_val (merge->cursors, cursor);
+  return true;
+}
+
+void
+merge_add_hit (Merge *merge, Hit hit)
+{
+  add_entry (merge, (Entry){ hit, NO_CURSOR });
+}
+
+static void
+sift_down (Entry *heap, size_t count, size_t place)
+{
+  Entry entry = heap[place];
+  for (size_t child; (child = 2 * place + 1) < count; place = child) {
+    child += child + 1 < count && heap[child + 1].hit.rank < heap[child].hit.rank;
+    if (entry.hit.rank <= heap[child].hit.rank)
+      break;
+    heap[place] = heap[child];
+  }
+  heap[place] = entry;
+}
+
+bool
+merge_peek (Merge *merge, Hit *out)
+{
+  Entry *heap = (Entry *) merge->heap->data;
+  size_t count = merge->heap->len;
+  if (!merge->is_ordered) {
+    for (size_t place = count / 2; place-- > 0;)
+      sift_down (heap, count, place);
+    merge->is_ordered = true;
+  }
+
+  if (count > 0)
+    *out = heap[0].hit;
+  return count > 0;
+}
+
+/* Replaces @entry with the next of its range, if there is one. */
+static bool
+advance (Merge *merge, Entry *entry, IndexTxn *txn)
+{
+  if (entry->cursor == NO_CURSOR)
+    return false;
+
+  KeyCursor *cursor = &g_array_index (merge->cursors, KeyCursor, entry->cursor);
+  if (!key_cursor_next (cursor, txn))
+    return false;
+  entry->hit = find_hit (merge, cursor);
+  return entry->hit.rank <= merge->last_rank;
+}
+
+void
+merge_pop (Merge *merge, IndexTxn *txn)
+{
+  Entry *heap = (Entry *) merge->heap->data;
+  size_t count = merge->heap->len;
+  if (!advance (merge, &heap[0], txn)) {
+    heap[0] = heap[--count];
+    g_array_set_size (merge->heap, (unsigned) count);
+  }
+  if (count > 1)
+    sift_down (heap, count, 0);
+}

@@ -1,0 +1,221 @@
+#include "store/query/plan.h"
+
+#include <inttypes.h>
+
+#include "store/query/cost.h"
+#include "store/search/terms.h"
+#include "store/search/text.h"
+
+enum {
+  /* Added to the price of a plan that ignores the filter's authors or tags, since it is sure to
+   * waste something. It keeps a small query from trying one at all. */
+  BROAD_PLAN_HANDICAP = 4 * COST_SEEK,
+  /* How many kinds an author is taken to have used, when the filter names none or many. */
+  USUAL_KINDS_OF_AUTHOR = 6,
+  /* A reader without a limit is taken to want a page, or as much again as it has had. */
+  USUAL_PAGE = 50,
+  /* The waste to come is put at no more than this many times the waste so far. */
+  MOST_FORESIGHT = 8,
+};
+
+static const KindSet searched_kinds = {
+  (const uint16_t[]){ KIND_PROFILE, KIND_NOTE, KIND_COMMENT, KIND_ARTICLE },
+  4,
+};
+
+static void
+add_plan (Planner *planner, PlanType type, const TagCondition *tag, uint64_t price)
+{
+  Plan *plan = &planner->plans[planner->count++];
+  *plan = (Plan){ .type = type, .tag = tag, .price = price };
+  if (planner->current == NULL || price < planner->current->price)
+    planner->current = plan;
+}
+
+void
+planner_init (Planner *planner, const Filter *filter)
+{
+  *planner = (Planner){
+    .filter = filter,
+    .kinds = filter->kinds,
+    .authors = filter->authors,
+    .plans = g_new (Plan, filter->tag_count + PLAN_TIME + 1),
+  };
+  if (filter->search != NULL && planner->kinds == NULL)
+    planner->kinds = &searched_kinds;
+  if (filter->search != NULL && planner->authors == NULL)
+    planner->authors = search_terms_get_authors (filter->search);
+
+  /* Ids leave nothing to choose: there are no more events than ids. */
+  if (filter->ids != NULL) {
+    add_plan (planner, PLAN_IDS, NULL, filter->ids->count * COST_SEEK);
+    return;
+  }
+
+  for (size_t i = 0; i < filter->tag_count; i++)
+    add_plan (planner, PLAN_TAG, &filter->tags[i], filter->tags[i].count * COST_SEEK);
+
+  size_t kinds = planner->kinds != NULL ? planner->kinds->count : SIZE_MAX;
+  if (planner->authors != NULL)
+    add_plan (planner, PLAN_AUTHORS, NULL,
+              planner->authors->count * MIN (kinds, USUAL_KINDS_OF_AUTHOR) * COST_SEEK);
+
+  uint64_t handicap = planner->count > 0 ? BROAD_PLAN_HANDICAP : 0;
+  if (planner->kinds != NULL) {
+    add_plan (planner, PLAN_KINDS, NULL, kinds * COST_SEEK + handicap);
+    handicap += BROAD_PLAN_HANDICAP;
+  }
+  if (kinds > 1)
+    add_plan (planner, PLAN_TIME, NULL, COST_SEEK + handicap);
+}
+
+void
+planner_clear (Planner *planner)
+{
+  g_clear_pointer (&planner->plans, g_free);
+}
+
+static void
+open_ids (const KeySet *ids, Snapshot *snapshot, Merge *merge)
+{
+  for (size_t i = 0; i < ids->count; i++) {
+    const Event *event = snapshot_find_held (snapshot, &ids->items[i]);
+    if (event != NULL)
+      merge_add_hit (merge, (Hit){ key_rank (event->created_at, &event->id),
+                                   log_offset_of (snapshot->log, event) });
+  }
+}
+
+static void
+open_tag (const Planner *planner, const TagCondition *tag, Snapshot *snapshot, Merge *merge)
+{
+  merge_set_table (merge, KEYS_TAG, planner->kinds, planner->authors);
+  for (size_t i = 0; i < tag->count; i++) {
+    uint64_t digest = key_digest_tag (snapshot->summary.salt, tag->letter, tag->values[i]);
+    merge_add_range (merge, &snapshot->txn, KEYS_TAG, (KeyFields){ { [FIELD_DIGEST] = digest } },
+                     NULL);
+  }
+}
+
+/* The lowest wanted kind from @least up; above UINT16_MAX if there is none. */
+static uint64_t
+next_kind (const KindSet *kinds, uint64_t least)
+{
+  if (kinds == NULL)
+    return least;
+
+  size_t low = 0, high = kinds->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (kinds->items[middle] < least)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < kinds->count ? kinds->items[low] : UINT16_MAX + 1;
+}
+
+/* A seek that finds nothing shows the next kind that the author does have, so the seeks are in
+ * proportion to those, however many kinds are wanted. */
+static void
+open_author (const KindSet *kinds, uint64_t digest, Snapshot *snapshot, Merge *merge)
+{
+  for (uint64_t kind = next_kind (kinds, 0); kind <= UINT16_MAX;) {
+    const uint8_t *beyond = NULL;
+    KeyFields prefix = { { [FIELD_DIGEST] = digest, [FIELD_KIND] = kind } };
+    if (merge_add_range (merge, &snapshot->txn, KEYS_AUTHOR, prefix, &beyond))
+      kind = next_kind (kinds, kind + 1);
+    else if (beyond != NULL &&
+             key_decode (beyond, key_table_span (KEYS_AUTHOR, FIELD_DIGEST)) == digest)
+      kind = next_kind (kinds, key_decode (beyond, merge->kind));
+    else
+      break;
+  }
+}
+
+void
+planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
+{
+  Plan *plan = planner->current;
+  plan->was_used = true;
+
+  switch (plan->type) {
+  case PLAN_IDS:
+    open_ids (planner->filter->ids, snapshot, merge);
+    break;
+  case PLAN_TAG:
+    open_tag (planner, plan->tag, snapshot, merge);
+    break;
+  case PLAN_AUTHORS:
+    merge_set_table (merge, KEYS_AUTHOR, NULL, NULL);
+    for (size_t i = 0; i < planner->authors->count; i++)
+      open_author (planner->kinds, key_digest (&planner->authors->items[i]), snapshot, merge);
+    break;
+  case PLAN_KINDS:
+    merge_set_table (merge, KEYS_KIND, NULL, planner->authors);
+    for (size_t i = 0; i < planner->kinds->count; i++)
+      merge_add_range (merge, &snapshot->txn, KEYS_KIND,
+                       (KeyFields){ { [FIELD_KIND] = planner->kinds->items[i] } }, NULL);
+    break;
+  case PLAN_TIME:
+    merge_set_table (merge, KEYS_TIME, planner->kinds, planner->authors);
+    merge_add_range (merge, &snapshot->txn, KEYS_TIME, (KeyFields){ { 0 } }, NULL);
+    break;
+  }
+}
+
+bool
+planner_yields_dead (const Planner *planner G_GNUC_UNUSED)
+{
+  return false;
+}
+
+/* What it would cost to open @plan and get @wanted more results, going by its waste so far. */
+static uint64_t
+outlook (const Plan *plan, uint64_t wanted)
+{
+  wanted = MIN (wanted, MAX (USUAL_PAGE, plan->found));
+  return MIN (plan->waste * MOST_FORESIGHT, plan->waste * wanted / (plan->found + 1));
+}
+
+bool
+planner_reconsider (Planner *planner, uint64_t wanted)
+{
+  Plan *best = planner->current;
+  uint64_t lowest = outlook (best, wanted);
+  for (Plan *plan = planner->plans; plan < planner->plans + planner->count; plan++) {
+    uint64_t cost = plan->price + 2 * outlook (plan, wanted);
+    if (cost < lowest && planner->current->waste >= 2 * plan->waste) {
+      best = plan;
+      lowest = cost;
+    }
+  }
+
+  bool changed = best != planner->current;
+  planner->current = best;
+  return changed;
+}
+
+static void
+append_plan_name (const Plan *plan, GString *out)
+{
+  static const char *const names[] = {
+    [PLAN_IDS] = "id",     [PLAN_TAG] = "tag",   [PLAN_AUTHORS] = "author",
+    [PLAN_KINDS] = "kind", [PLAN_TIME] = "time",
+  };
+  g_string_append_printf (out, "%s index", names[plan->type]);
+  if (plan->type == PLAN_TAG)
+    g_string_append_printf (out, " (#%c)", plan->tag->letter);
+}
+
+void
+planner_explain (const Planner *planner, GString *out)
+{
+  for (const Plan *plan = planner->plans; plan < planner->plans + planner->count; plan++) {
+    if (plan->was_used && plan != planner->current) {
+      append_plan_name (plan, out);
+      g_string_append (out, ", then ");
+    }
+  }
+  append_plan_name (planner->current, out);
+}

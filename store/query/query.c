@@ -1,0 +1,149 @@
+#include "store/query/query.h"
+
+#include <inttypes.h>
+
+#include "store/query/walk.h"
+
+enum {
+  COST_BETWEEN_PAUSES = 200000,
+};
+
+/* Snapshots that agree in these have the same pages at the same addresses, and the same events
+ * expired, so the walks can stay open from one to the next. */
+typedef struct {
+  uint64_t opening;
+  size_t transaction;
+  int64_t now;
+} IndexState;
+
+struct Query {
+  WalkTerms terms;
+  bool has_begun;
+  IndexState state;
+  size_t count;
+  Walk walks[];
+};
+
+Query *
+query_new (Filter *const *filters, size_t count)
+{
+  Query *query = g_malloc (sizeof (Query) + count * sizeof (Walk));
+  *query = (Query){ .count = count };
+  for (size_t i = 0; i < count; i++)
+    walk_init (&query->walks[i], filters[i]);
+  return query;
+}
+
+void
+query_free (Query *query)
+{
+  for (size_t i = 0; i < query->count; i++)
+    walk_clear (&query->walks[i]);
+  g_free (query);
+}
+
+void
+query_start_after (Query *query, const EventPosition *position)
+{
+  for (size_t i = 0; i < query->count; i++)
+    walk_start_after (&query->walks[i], position);
+}
+
+void
+query_set_accept (Query *query, QueryAcceptFunc accept, void *data)
+{
+  query->terms.accept = accept;
+  query->terms.accept_data = data;
+}
+
+static void
+enter_snapshot (Query *query, const Snapshot *snapshot)
+{
+  if (!query->has_begun)
+    query->terms.last_arrival = snapshot->summary.watermarks.last_arrival;
+  query->has_begun = true;
+
+  IndexState state = { snapshot->generation->opening, mdb_txn_id (snapshot->txn.lmdb),
+                       snapshot->now };
+  if (memcmp (&state, &query->state, sizeof state) != 0) {
+    query->state = state;
+    for (size_t i = 0; i < query->count; i++)
+      walk_close (&query->walks[i]);
+  }
+}
+
+static bool
+comes_before (const Event *event, const Event *other)
+{
+  EventPosition position = event_position (event), other_position = event_position (other);
+  return event_position_compare (&position, &other_position) < 0;
+}
+
+static QueryStatus
+find_first (Query *query, Snapshot *snapshot, const Event **out)
+{
+  const Event *first = NULL;
+  bool paused = false;
+  query->terms.budget = COST_BETWEEN_PAUSES;
+
+  /* Every walk gets a turn, even past the budget, so that none can be starved by the others. */
+  for (Walk *walk = query->walks; walk < query->walks + query->count; walk++) {
+    QueryStatus status = walk_peek (walk, snapshot, &query->terms);
+    paused |= status == QUERY_PAUSED;
+    if (status == QUERY_FOUND && (first == NULL || comes_before (walk->head, first)))
+      first = walk->head;
+  }
+  if (paused || first == NULL)
+    return paused ? QUERY_PAUSED : QUERY_DONE;
+
+  for (Walk *walk = query->walks; walk < query->walks + query->count; walk++)
+    if (walk->head == first)
+      walk_consume (walk);
+  *out = first;
+  return QUERY_FOUND;
+}
+
+QueryStatus
+query_next (Query *query, Snapshot *snapshot, const Event **out, GError **error)
+{
+  if (snapshot->generation == NULL) {
+    query->has_begun = true;
+    return QUERY_DONE;
+  }
+
+  enter_snapshot (query, snapshot);
+  QueryStatus status = find_first (query, snapshot, out);
+  return snapshot_check (snapshot, error) ? status : QUERY_FAILED;
+}
+
+bool
+query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data, GError **error)
+{
+  for (;;) {
+    const Event *event = NULL;
+    QueryStatus status = query_next (query, snapshot, &event, error);
+    if (status == QUERY_DONE || status == QUERY_FAILED)
+      return status == QUERY_DONE;
+    if (status == QUERY_FOUND && !func (event, data))
+      return true;
+  }
+}
+
+bool
+query_run (Filter *filter, Snapshot *snapshot, EventFunc func, void *data, GError **error)
+{
+  g_autoptr (Query) query = query_new (&filter, 1);
+  return query_foreach (query, snapshot, func, data, error);
+}
+
+void
+query_explain (const Query *query, GString *out)
+{
+  for (size_t i = 0; i < query->count; i++) {
+    const Walk *walk = &query->walks[i];
+    g_string_append_printf (out, "filter %zu: ", i + 1);
+    planner_explain (&walk->planner, out);
+    g_string_append_printf (out, "; %" PRIu64 " read, %" PRIu64 " matched\n", walk->records_read,
+                            walk->results);
+  }
+}
