@@ -25,7 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Query, query_free)
 /* Before the first result: begin with what comes after @position. */
 void query_start_after (Query *query, const EventPosition *position);
 
-/* Before the first result: leave out the events that @accept refuses. They use up no limit. */
+/* Before the first result: leave out the events that @accept refuses. They use up no limit. It may
+ * be asked about an event more than once. */
 typedef bool (*QueryAcceptFunc) (const Event *event, void *data);
 void query_set_accept (Query *query, QueryAcceptFunc accept, void *data);
 
