@@ -1,0 +1,10 @@
+store_sources += files(
+  'document.c',
+  'entries.c',
+  'kv-request.c',
+  'kv.c',
+  'lists.c',
+  'reading-position.c',
+  'relay-numbers.c',
+  'state.c',
+)

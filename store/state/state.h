@@ -15,6 +15,7 @@ enum {
   STATE_MAX_NAMESPACE_BYTES = 128,
   STATE_MAX_KEY_BYTES = 64 << 10,
   STATE_MAX_VALUE_BYTES = 16 << 20,
+  STATE_ORDERED_BYTES = 256, /* how much of a key decides its place */
 };
 
 typedef struct State State;
@@ -86,7 +87,7 @@ bool state_txn_clear (StateTxn *txn, const char *space, GError **error);
 typedef bool (*StateEntryFunc) (const StateEntry *entry, void *data);
 
 /* Calls @func for the entries of @space from the key @from on; "" is the start. The order is that
- * of the keys' first 256 bytes, and beyond those arbitrary but fixed. */
+ * of the keys' first STATE_ORDERED_BYTES, and beyond those arbitrary but fixed. */
 bool state_txn_foreach (StateTxn *txn, const char *space, const char *from, StateEntryFunc func,
                         void *data, GError **error);
 
