@@ -4,13 +4,16 @@
 #include "store/event/tags.h"
 #include "store/search/fold.h"
 
-/* No search word holds a NUL, so no phrase matches across two fields. */
+/* No search word holds a NUL, so no phrase matches across two fields. A NUL of the field's own is
+ * replaced, lest it shift the fields after it. */
 static void
 append_field (Text field, GString *out)
 {
-  if (field.length == 0)
-    return;
+  size_t start = out->len;
   fold_append (field, out);
+  for (size_t i = start; i < out->len; i++)
+    if (out->str[i] == '\0')
+      out->str[i] = '\x01';
   g_string_append_c (out, '\0');
 }
 

@@ -13,10 +13,14 @@ kind_is_searched (uint16_t kind)
   return kind == KIND_NOTE || kind == KIND_COMMENT || kind == KIND_ARTICLE || kind == KIND_PROFILE;
 }
 
-/* Returns whether @event needs EVENT_FLAG_HAS_SEARCH_TEXT, and if so appends that text, which may
- * be empty: a profile's names, NIP-05 address and about; an article's title, summary and content;
- * any other content that folding changes beyond ASCII. Fields are folded and parted by NUL. Only
- * the kind, content and tags of @event are read. */
+/* Returns whether @event needs EVENT_FLAG_HAS_SEARCH_TEXT, and if so appends that text, folded:
+ *
+ * - of a profile: name, display_name, displayName, username, nip05 and about, in that order and
+ *   each ended by a NUL, even when it is missing;
+ * - of an article: the title and summary that it has, each ended by a NUL, then the content;
+ * - any other content that folding changes beyond ASCII.
+ *
+ * Only the kind, content and tags of @event are read. */
 bool search_text_build (const Event *event, GString *out);
 
 /* What to scan: folded text, except that ASCII case and white space may be as they were written.
