@@ -125,8 +125,8 @@ starts_with (Text text, const char *prefix)
          g_ascii_strncasecmp (text.data, prefix, strlen (prefix)) == 0;
 }
 
-static bool
-fail_secret (GError **error)
+bool
+reference_fail_secret (GError **error)
 {
   return roost_fail (error, ROOST_ERROR_DENIED,
                      "that is a secret key (nsec), which Roost never needs: give the npub");
@@ -141,11 +141,18 @@ find_entity (Text text, GError **error)
       return &ENTITIES[i];
   }
   if (starts_with (text, "nsec1") || starts_with (text, "ncryptsec1"))
-    fail_secret (error);
+    reference_fail_secret (error);
   else
     roost_set_error (error, ROOST_ERROR_INVALID,
                      "expected 64 hex digits, or an npub, nprofile, note, nevent or naddr");
   return NULL;
+}
+
+bool
+reference_is_code (Text text)
+{
+  return starts_with (text, REFERENCE_SCHEME) || starts_with (text, "nsec1") ||
+         find_entity (text, NULL) != NULL;
 }
 
 static bool
@@ -185,7 +192,7 @@ reference_parse (const char *text, ReferenceType hex_type, GError **error)
 {
   g_return_val_if_fail (hex_type != REFERENCE_ADDRESS, NULL);
   if (reference_holds_secret (text)) {
-    fail_secret (error);
+    reference_fail_secret (error);
     return NULL;
   }
 

@@ -43,6 +43,12 @@ bool reference_parse_id (const char *text, EventId *out, GError **error);
 /* Whether an nsec, even a mistyped one, stands anywhere in @text, which then must not be shown. */
 bool reference_holds_secret (const char *text);
 
+/* Sets the error with which an nsec is refused. Always false. */
+bool reference_fail_secret (GError **error);
+
+/* Whether @text begins as an entity or a `nostr:` URI does, be the rest of it right or wrong. */
+bool reference_is_code (Text text);
+
 /* The shortest entity that says it all, without the scheme: an npub or note if there are no hints.
  * `relays` may be NULL; hints that do not fit are left out. NULL if the identifier is longer than
  * the 255 bytes that an naddr holds. */
