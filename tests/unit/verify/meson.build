@@ -1,0 +1,1 @@
+programs = ['point-sum', 'schnorr', 'verify']
