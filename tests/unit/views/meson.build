@@ -1,0 +1,1 @@
+programs = ['tokenizer', 'note', 'timeline', 'thread', 'people', 'commands']
