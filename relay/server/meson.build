@@ -1,0 +1,1 @@
+relay_sources += files('acceptor.c', 'http.c', 'listener.c', 'websocket.c')
