@@ -1,4 +1,5 @@
-/* One websocket connection to a relay. It is tried once; when to try again is the caller's business.
+/* One websocket connection to a relay. It is tried once; when to try again is the caller's
+ * business.
  *
  * Callbacks come from the main loop, never from within one of these functions, and may call any of
  * them, websocket_client_free() included. */

@@ -1,0 +1,9 @@
+relay_sources += files(
+  'client-message.c',
+  'envelope.c',
+  'negentropy-frame.c',
+  'negentropy-set.c',
+  'negentropy.c',
+  'reason.c',
+  'relay-message.c',
+)
