@@ -32,6 +32,7 @@ typedef enum {
   FIELD_RELAY,
   FIELD_REVERSED_ARRIVAL,
   KEY_FIELD_COUNT,
+  FIELD_ANY = KEY_FIELD_COUNT, /* in no table, so that its span starts at 0 */
 } KeyField;
 
 typedef struct {

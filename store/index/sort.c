@@ -51,7 +51,7 @@ radix_sort (uint8_t *keys, uint8_t *scratch, size_t count, size_t width, size_t 
 size_t
 sort_unique_keys (uint8_t *keys, size_t count, size_t width)
 {
-  g_autofree uint8_t *scratch = g_malloc_n (count, width);
+  g_autofree uint8_t *scratch = count > FEW_KEYS ? g_malloc_n (count, width) : NULL;
   radix_sort (keys, scratch, count, width, 0);
 
   size_t kept = MIN (count, 1);

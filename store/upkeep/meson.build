@@ -1,0 +1,9 @@
+store_sources += files(
+  'backup.c',
+  'check.c',
+  'chore.c',
+  'pins.c',
+  'prune.c',
+  'scan.c',
+  'survey.c',
+)

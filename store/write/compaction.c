@@ -71,7 +71,8 @@ carry_mark (Slice *slice, const Mark *mark)
     return;
 
   /* It was imported again after we had left it out, and that import was acknowledged. */
-  if (!held && mark->type == MARK_PINNED && rebuild->position >= rebuild->known_end)
+  if (!held && mark->type == MARK_PINNED && rebuild->removal != NULL &&
+      (rebuild->removal->is_eviction || rebuild->position >= rebuild->known_end))
     rebuild_spare (rebuild, &event->id);
 }
 

@@ -17,6 +17,13 @@ removal_new (bool is_eviction)
 }
 
 void
+removal_add (Removal *removal, uint64_t arrival, uint32_t record_bytes)
+{
+  g_array_append_val (removal->arrivals, arrival);
+  removal->bytes += record_bytes;
+}
+
+void
 removal_free (Removal *removal)
 {
   g_array_unref (removal->arrivals);
@@ -58,10 +65,19 @@ rebuild_free (Rebuild *rebuild)
   g_free (rebuild);
 }
 
+static int
+compare_arrivals (const void *a, const void *b)
+{
+  uint64_t one = *(const uint64_t *) a, other = *(const uint64_t *) b;
+  return (one > other) - (one < other);
+}
+
 void
 rebuild_set_removal (Rebuild *rebuild, Removal *removal)
 {
   rebuild->removal = removal;
+  if (removal != NULL)
+    g_array_sort (removal->arrivals, compare_arrivals);
 }
 
 void

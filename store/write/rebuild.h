@@ -22,7 +22,7 @@ typedef enum {
 
 /* Events for a compaction to leave out. */
 typedef struct {
-  GArray *arrivals; /* uint64_t, ascending */
+  GArray *arrivals; /* uint64_t */
   uint64_t bytes;   /* of their records */
   /* Pruning takes events whatever their pins, and keeps their effects on others. Eviction spares
    * one that gets pinned meanwhile, and forgets the effects of the rest. */
@@ -31,6 +31,7 @@ typedef struct {
 } Removal;
 
 Removal *removal_new (bool is_eviction);
+void removal_add (Removal *removal, uint64_t arrival, uint32_t record_bytes);
 void removal_free (Removal *removal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Removal, removal_free)
 
@@ -44,7 +45,7 @@ typedef struct {
 void rebuild_free (Rebuild *rebuild);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rebuild, rebuild_free)
 
-/* Before rebuild_run(). Takes @removal. */
+/* Before rebuild_run(). Takes @removal, which may be NULL. Only a compaction heeds it. */
 void rebuild_set_removal (Rebuild *rebuild, Removal *removal);
 
 /* Checks for free space first. */

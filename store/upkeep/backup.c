@@ -1,0 +1,21 @@
+#include "store/upkeep/backup.h"
+
+#include <errno.h>
+
+#include "store/disk.h"
+#include "store/write/rebuild.h"
+
+bool
+backup_store (Store *store, State *state, const char *directory, GError **error)
+{
+  if (!disk_make_directory (directory, error))
+    return false;
+  g_autoptr (GDir) folder = g_dir_open (directory, 0, NULL);
+  if (folder == NULL)
+    return roost_fail_errno (error, errno, "cannot read %s", directory);
+  if (g_dir_read_name (folder) != NULL)
+    return roost_fail (error, ROOST_ERROR_INVALID, "%s is not empty", directory);
+
+  /* User state goes first: its sync positions must not claim events that the copy lacks. */
+  return state_copy (state, directory, error) && rebuild_copy_store (store, directory, error);
+}
