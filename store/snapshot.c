@@ -1,6 +1,7 @@
 #include "store/snapshot.h"
 
 #include "store/index/cursor.h"
+#include "store/index/kind-totals.h"
 
 Snapshot *
 snapshot_new (Generation *generation, GError **error)
@@ -54,6 +55,13 @@ snapshot_get_stats (const Snapshot *snapshot)
     .evicted_until = summary->watermarks.evicted_until,
     .damaged_at = summary->watermarks.damaged_at,
   };
+}
+
+GArray *
+snapshot_list_kinds (Snapshot *snapshot, GError **error)
+{
+  g_autoptr (GArray) totals = kind_totals_list (&snapshot->txn);
+  return snapshot_check (snapshot, error) ? g_steal_pointer (&totals) : NULL;
 }
 
 static bool

@@ -24,6 +24,12 @@ typedef struct {
   int64_t damaged_at;    /* when damage last cost events, in microseconds since 1970; or 0 */
 } StoreStats;
 
+typedef struct {
+  uint16_t kind;
+  uint64_t events;
+  uint64_t bytes; /* in the log */
+} KindTotal;
+
 /* A folder that holds no store yet, or does not exist, reads as empty until a writer makes one. */
 Store *store_open (const char *directory, GError **error);
 Store *store_ref (Store *store);
@@ -42,6 +48,10 @@ int64_t snapshot_get_time (const Snapshot *snapshot);
 void snapshot_set_time (Snapshot *snapshot, int64_t now);
 
 StoreStats snapshot_get_stats (const Snapshot *snapshot);
+
+/* StoreStats.events by kind (KindTotal), ascending. It is kept up by commits, so nothing is counted
+ * here. */
+GArray *snapshot_list_kinds (Snapshot *snapshot, GError **error);
 
 /* Sets @out to the visible event with @id, or to NULL if there is none. */
 bool snapshot_find (Snapshot *snapshot, const EventId *id, const Event **out, GError **error);

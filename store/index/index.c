@@ -24,7 +24,8 @@ struct Index {
   MDB_dbi values[VALUE_TABLE_COUNT];
 };
 
-static const char *const value_table_names[VALUE_TABLE_COUNT] = { "summary", "facts", "search" };
+static const char *const value_table_names[VALUE_TABLE_COUNT] = { "summary", "facts", "kinds",
+                                                                  "search" };
 
 static void
 transfer_summary (Codec *codec, void *value)
@@ -323,6 +324,18 @@ index_txn_put (IndexTxn *txn, ValueTable table, MDB_val key, MDB_val value)
 {
   if (is_usable (txn))
     index_txn_note (txn, mdb_put (txn->lmdb, txn->index->values[table], &key, &value, 0));
+}
+
+void
+index_txn_foreach (IndexTxn *txn, ValueTable table, IndexValueFunc func, void *data)
+{
+  MDB_cursor *cursor;
+  if (!is_usable (txn) ||
+      !index_txn_note (txn, mdb_cursor_open (txn->lmdb, txn->index->values[table], &cursor)))
+    return;
+  for (MDB_val key, value; index_txn_note (txn, mdb_cursor_get (cursor, &key, &value, MDB_NEXT));)
+    func (key, value, data);
+  mdb_cursor_close (cursor);
 }
 
 bool

@@ -19,6 +19,7 @@ typedef struct Index Index;
 typedef enum {
   VALUES_SUMMARY,
   VALUES_FACTS,
+  VALUES_KINDS,
   VALUES_SEARCH, /* belongs to store/search */
   VALUE_TABLE_COUNT,
 } ValueTable;
@@ -87,6 +88,9 @@ MDB_dbi index_txn_get_table (const IndexTxn *txn, ValueTable table);
 /* False if there is none. @value may be unaligned, and lasts until the next write or the end. */
 bool index_txn_get (IndexTxn *txn, ValueTable table, MDB_val key, MDB_val *value);
 void index_txn_put (IndexTxn *txn, ValueTable table, MDB_val key, MDB_val value);
+
+typedef void (*IndexValueFunc) (MDB_val key, MDB_val value, void *data);
+void index_txn_foreach (IndexTxn *txn, ValueTable table, IndexValueFunc func, void *data);
 
 bool index_txn_get_summary (IndexTxn *txn, IndexSummary *out, GError **error);
 void index_txn_put_summary (IndexTxn *txn, const IndexSummary *summary);

@@ -94,18 +94,10 @@ read_keys (Check *check, IndexTxn *txn, KeyTable table)
 }
 
 static void
-read_facts (Check *check, IndexTxn *txn)
+read_fact (MDB_val key, MDB_val value, void *fingerprint)
 {
-  MDB_cursor *cursor;
-  if (!index_txn_note (
-          txn, mdb_cursor_open (txn->lmdb, index_txn_get_table (txn, VALUES_FACTS), &cursor)))
-    return;
-
-  for (MDB_val key, value; index_txn_note (txn, mdb_cursor_get (cursor, &key, &value, MDB_NEXT));) {
-    bool fits = key.mv_size == sizeof (FactSubject) && value.mv_size == sizeof (EventPosition);
-    check->facts += fits ? fact_fingerprint (key.mv_data, value.mv_data) : 1;
-  }
-  mdb_cursor_close (cursor);
+  bool fits = key.mv_size == sizeof (FactSubject) && value.mv_size == sizeof (EventPosition);
+  *(Fingerprint *) fingerprint += fits ? fact_fingerprint (key.mv_data, value.mv_data) : 1;
 }
 
 static bool
@@ -122,7 +114,7 @@ read_indexes (Check *check, Store *store, GError **error)
   check->summary = snapshot->summary;
   for (KeyTable table = 0; table < KEY_TABLE_COUNT; table++)
     read_keys (check, &snapshot->txn, table);
-  read_facts (check, &snapshot->txn);
+  index_txn_foreach (&snapshot->txn, VALUES_FACTS, read_fact, &check->facts);
   return snapshot_check (snapshot, error);
 }
 

@@ -3,6 +3,7 @@
 #include "store/event/kinds.h"
 #include "store/index/batch.h"
 #include "store/index/cursor.h"
+#include "store/index/kind-totals.h"
 #include "store/snapshot.h"
 
 enum {
@@ -16,6 +17,7 @@ typedef struct {
   Snapshot *previous;
   GHashTable *buried; /* the events that have died in this commit */
   KeyBatch additions, removals;
+  KindChanges *kinds;
   IndexSummary summary;
 } Changes;
 
@@ -24,6 +26,7 @@ changes_clear (Changes *changes)
 {
   g_clear_pointer (&changes->previous, snapshot_free);
   g_clear_pointer (&changes->buried, g_hash_table_unref);
+  g_hash_table_unref (changes->kinds);
   key_batch_clear (&changes->additions);
   key_batch_clear (&changes->removals);
 }
@@ -66,6 +69,7 @@ bury_if_hidden (Changes *changes, const Event *event, bool may_have_keys)
     key_batch_add_event (&changes->removals, event, offset, changes->summary.salt);
   key_batch_add (&changes->additions, KEYS_DEAD, &(KeyFields){ { [FIELD_OFFSET] = offset } });
   changes->summary.events--;
+  kind_changes_subtract (changes->kinds, event);
   changes->summary.dead_bytes += event->head.size;
   pin_hider (changes, event, offset, &hider);
   return true;
@@ -118,6 +122,7 @@ index_event (Changes *changes, uint64_t offset)
   const Snapshot *previous = changes->previous;
   const Event *event = (const Event *) (previous->log->map + offset);
   changes->summary.events++;
+  kind_changes_add (changes->kinds, event);
 
   /* A commit that broke off may have left keys of an event that has died since. */
   bool may_have_keys = offset < previous->summary.log_synced;
@@ -168,6 +173,7 @@ commit_pending (Generation *generation, Pending *pending, uint64_t log_length, G
     .pending = pending,
     .previous = snapshot_new (generation, error),
     .buried = g_hash_table_new (NULL, NULL),
+    .kinds = kind_changes_new (),
   };
   if (changes.previous == NULL)
     return false;
@@ -195,6 +201,7 @@ commit_pending (Generation *generation, Pending *pending, uint64_t log_length, G
   key_batch_remove (&changes.removals, &txn);
   key_batch_insert_other_keys (&changes.additions, &txn);
   put_facts (&txn, pending->facts);
+  kind_changes_apply (changes.kinds, &txn);
   index_txn_put_summary (&txn, &changes.summary);
   return index_txn_commit (&txn, error);
 }
