@@ -1,107 +1,11 @@
 #include "store/views/commands.h"
 
 #include "store/event/json-string.h"
-#include "store/stated-limits.h"
-#include "store/views/arguments.h"
+#include "store/views/call.h"
 #include "store/views/follow-sets.h"
 #include "store/views/note.h"
 #include "store/views/people.h"
-#include "store/views/render.h"
 #include "store/views/thread.h"
-
-enum {
-  PAGE_BYTES = LIMIT_MESSAGE_BYTES / 4, /* a page ends early once it is longer */
-};
-
-/* One run of a command. */
-typedef struct {
-  const ViewRequest *request;
-  ViewArguments arguments;
-  ViewReply *reply;
-  Renderer renderer;
-  size_t start; /* of the result in the reply */
-  size_t items;
-} Call;
-
-struct ViewCommand {
-  const char *name;
-  const char *arguments; /* as view_arguments_read() takes them */
-  bool is_list;
-  bool (*run) (Call *call, GError **error);
-};
-
-static void
-begin_item (Call *call)
-{
-  if (call->items++ > 0 && !call->reply->as_lines)
-    g_string_append_c (call->reply->json, ',');
-  g_string_append_c (call->reply->json, '{');
-}
-
-static void
-end_item (Call *call)
-{
-  g_string_append (call->reply->json, call->reply->as_lines ? "}\n" : "}");
-}
-
-static bool
-has_room (const Call *call)
-{
-  return call->items < call->arguments.limit && call->reply->json->len - call->start < PAGE_BYTES;
-}
-
-static void
-set_next (Call *call, const char *cursor)
-{
-  g_strlcpy (call->reply->next, cursor, sizeof call->reply->next);
-}
-
-typedef struct {
-  Call *call;
-  GError *error;
-} Listing;
-
-static bool
-list_event (const Event *event, void *data)
-{
-  Listing *listing = data;
-  Call *call = listing->call;
-  EventPosition position = event_position (event);
-  ViewCursor cursor = view_cursor_of_position (&position);
-
-  begin_item (call);
-  render_string (call->reply->json, "position", cursor.text);
-  if (!render_item (&call->renderer, event, &listing->error))
-    return false;
-  end_item (call);
-  if (!has_room (call))
-    set_next (call, cursor.text);
-  return has_room (call);
-}
-
-/* Takes @taken, which is NULL if making it failed. */
-static bool
-list_timeline (Call *call, Timeline *taken, GError **error)
-{
-  g_autoptr (Timeline) timeline = taken;
-  const ViewArguments *arguments = &call->arguments;
-  EventPosition after, newer_than;
-  if (timeline == NULL || !view_cursor_read_position ("after", arguments->after, &after, error) ||
-      !view_cursor_read_position ("newer_than", arguments->newer_than, &newer_than, error))
-    return false;
-  TimelineRange range = { arguments->after != NULL ? &after : NULL,
-                          arguments->newer_than != NULL ? &newer_than : NULL };
-
-  Listing listing = { call, NULL };
-  call->renderer.timeline = timeline;
-  if (!timeline_read (timeline, call->request->snapshot, range, call->request->cancellable,
-                      list_event, &listing, error))
-    return false;
-  if (listing.error == NULL)
-    return true;
-  g_propagate_error (error, listing.error);
-  return false;
-}
 
 static bool
 read_content (const Call *call, TimelineContent *out, GError **error)
@@ -163,16 +67,16 @@ run_feed (Call *call, GError **error)
     return false;
   Viewer *viewer = call->request->viewer;
   const char *set = call->arguments.set;
-  return list_timeline (call,
-                        set != NULL ? timeline_new_follow_set (viewer, text_of (set), content)
-                                    : timeline_new_home (viewer, content),
-                        error);
+  return call_list_timeline (call,
+                             set != NULL ? timeline_new_follow_set (viewer, text_of (set), content)
+                                         : timeline_new_home (viewer, content),
+                             error);
 }
 
 static bool
 run_mentions (Call *call, GError **error)
 {
-  return list_timeline (call, timeline_new_mentions (call->request->viewer), error);
+  return call_list_timeline (call, timeline_new_mentions (call->request->viewer), error);
 }
 
 static bool
@@ -181,26 +85,27 @@ run_notes (Call *call, GError **error)
   Pubkey author;
   TimelineContent content;
   return read_person (call, &author, error) && read_content (call, &content, error) &&
-         list_timeline (call, timeline_new_author (call->request->viewer, &author, content), error);
+         call_list_timeline (call, timeline_new_author (call->request->viewer, &author, content),
+                             error);
 }
 
 static bool
 run_hashtag (Call *call, GError **error)
 {
-  return list_timeline (call, timeline_new_hashtag (call->request->viewer, call->arguments.hashtag),
-                        error);
+  return call_list_timeline (
+      call, timeline_new_hashtag (call->request->viewer, call->arguments.hashtag), error);
 }
 
 static bool
 run_bookmarks (Call *call, GError **error)
 {
-  return list_timeline (call, timeline_new_bookmarks (call->request->viewer), error);
+  return call_list_timeline (call, timeline_new_bookmarks (call->request->viewer), error);
 }
 
 static bool
 run_search (Call *call, GError **error)
 {
-  return list_timeline (
+  return call_list_timeline (
       call, timeline_new_search (call->request->viewer, call->arguments.words, error), error);
 }
 
@@ -209,7 +114,7 @@ list_node (Call *call, const Thread *thread, size_t index, GError **error)
 {
   const ThreadNode *node = &thread->nodes[index];
   GString *json = call->reply->json;
-  begin_item (call);
+  call_begin_item (call);
   render_number (json, "depth", node->depth);
   render_number (json, "descendants", node->descendants);
   if (index == thread->focus)
@@ -220,7 +125,7 @@ list_node (Call *call, const Thread *thread, size_t index, GError **error)
     render_pointer (json, "missing", &node->pointer);
   else if (!render_item (&call->renderer, node->event, error))
     return false;
-  end_item (call);
+  call_end_item (call);
   return true;
 }
 
@@ -262,11 +167,11 @@ run_thread (Call *call, GError **error)
   if (thread->count == 1 && thread->nodes[0].event == NULL)
     return roost_fail (error, ROOST_ERROR_NOT_FOUND, "that note is not in the store");
 
-  for (; index < thread->count && has_room (call); index++)
+  for (; index < thread->count && call_has_room (call); index++)
     if (!list_node (call, thread, index, error))
       return false;
   if (index < thread->count)
-    set_next (call, bytes32_to_hex (node_id (&thread->nodes[index - 1])).text);
+    call_set_next (call, bytes32_to_hex (node_id (&thread->nodes[index - 1])).text);
   return true;
 }
 
@@ -310,10 +215,10 @@ run_people (Call *call, GError **error)
                      call->arguments.limit, request->cancellable, error);
   if (people == NULL)
     return false;
-  for (size_t i = 0; i < people->len && has_room (call); i++) {
-    begin_item (call);
+  for (size_t i = 0; i < people->len && call_has_room (call); i++) {
+    call_begin_item (call);
     render_person (&call->renderer, people->pdata[i]);
-    end_item (call);
+    call_end_item (call);
   }
   return true;
 }
@@ -330,14 +235,14 @@ run_follow_sets (Call *call, GError **error)
 
   GString *json = call->reply->json;
   call->arguments.limit = VIEW_MAX_LIMIT;
-  for (size_t i = 0; i < sets->len && has_room (call); i++) {
+  for (size_t i = 0; i < sets->len && call_has_room (call); i++) {
     const FollowSet *set = sets->pdata[i];
-    begin_item (call);
+    call_begin_item (call);
     render_key (json, "set");
     json_string_append ((Text){ set->identifier->str, set->identifier->len }, json);
     render_string (json, "title", set->title);
     render_number (json, "people", set->people);
-    end_item (call);
+    call_end_item (call);
   }
   return true;
 }
@@ -371,49 +276,4 @@ const char *
 view_command_name (size_t index)
 {
   return index < G_N_ELEMENTS (commands) ? commands[index].name : NULL;
-}
-
-static bool
-run_single (const ViewCommand *command, Call *call, GError **error)
-{
-  begin_item (call);
-  if (!command->run (call, error))
-    return false;
-  end_item (call);
-  return true;
-}
-
-static bool
-run_list (const ViewCommand *command, Call *call, GError **error)
-{
-  ViewReply *reply = call->reply;
-  if (reply->as_lines)
-    return command->run (call, error);
-
-  g_string_append (reply->json, "{\"items\":[");
-  if (!command->run (call, error))
-    return false;
-  g_string_append_c (reply->json, ']');
-  render_string (reply->json, "next", reply->next);
-  g_string_append_c (reply->json, '}');
-  return true;
-}
-
-bool
-view_command_run (const ViewCommand *command, const ViewRequest *request, ViewReply *reply,
-                  GError **error)
-{
-  Call call = { .request = request, .reply = reply, .start = reply->json->len };
-  if (!view_arguments_read (request->arguments, command->arguments, &call.arguments, error))
-    return false;
-  call.renderer = (Renderer){ .viewer = request->viewer,
-                              .snapshot = request->snapshot,
-                              .wants_tokens = call.arguments.tokens,
-                              .json = reply->json };
-  reply->next[0] = '\0';
-
-  if (command->is_list ? run_list (command, &call, error) : run_single (command, &call, error))
-    return true;
-  g_string_truncate (reply->json, call.start);
-  return false;
 }

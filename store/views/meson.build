@@ -1,5 +1,6 @@
 store_sources += files(
   'arguments.c',
+  'call.c',
   'commands.c',
   'counts.c',
   'follow-sets.c',

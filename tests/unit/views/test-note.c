@@ -22,7 +22,7 @@ name_of (Pointer pointer)
   for (unsigned i = 1; i <= 3; i++)
     if (pointer.type == POINTER_EVENT && bytes32_equal (&pointer.id, test_pubkey (i)))
       return (char) ('0' + i);
-  return pointer.type == POINTER_ADDRESS ? 'A' : pointer.type == POINTER_NONE ? '-' : '?';
+  return "-??A"[pointer.type];
 }
 
 static void
