@@ -1,7 +1,7 @@
 #include "daemon/ingest/batch.h"
 
 /* A few of the biggest batches, so that the failed ones stay a small part of a sender's work. */
-#define PROBATION_SIGNATURES 65536
+#define PROBATION_SIGNATURES (256 << 10)
 
 void
 item_free (Item *item)

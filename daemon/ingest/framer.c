@@ -2,6 +2,7 @@
  * `[` opens a list of pieces. A string never runs past the end of its line. */
 #include "daemon/ingest/framer.h"
 
+#include "daemon/ingest/json-arena.h"
 #include "store/event/event-json.h"
 #include "store/stated-limits.h"
 
@@ -30,8 +31,10 @@ struct Framer {
   size_t open_lists;
   uint64_t list_line; /* of the outermost */
 
-  GString *piece;
-  size_t piece_length; /* more than is held, if it is too long */
+  const char *next;    /* in the input that is being fed */
+  const char *unheld;  /* where the part of the piece that is still only in that input starts */
+  GString *held;       /* the part from earlier input */
+  size_t held_length;  /* more than it has, if the piece is too long */
   size_t depth;
   uint64_t piece_line;
   size_t piece_indent;
@@ -43,7 +46,7 @@ framer_new (const FramerFuncs *funcs, void *data)
 {
   Framer *framer = g_new (Framer, 1);
 
-  *framer = (Framer){ funcs, data, .line = 1, .line_is_blank = true, .piece = g_string_new (NULL) };
+  *framer = (Framer){ funcs, data, .line = 1, .line_is_blank = true, .held = g_string_new (NULL) };
   return framer;
 }
 
@@ -52,54 +55,62 @@ framer_free (Framer *framer)
 {
   if (framer == NULL)
     return;
-  g_string_free (framer->piece, true);
+  g_string_free (framer->held, true);
   g_free (framer);
 }
 
 static void
-hold (Framer *framer, const char *bytes, size_t length)
+hold (Framer *framer, const char *end)
 {
-  framer->piece_length += length;
-  if (framer->piece_length <= LIMIT_MESSAGE_BYTES)
-    g_string_append_len (framer->piece, bytes, (gssize) length);
+  if (framer->held_length == 0)
+    g_string_truncate (framer->held, 0);
+  framer->held_length += end - framer->unheld;
+  if (framer->held_length <= LIMIT_MESSAGE_BYTES)
+    g_string_append_len (framer->held, framer->unheld, end - framer->unheld);
+  framer->unheld = end;
 }
 
 static void
-open_piece (Framer *framer, State state, char bracket)
+open_piece (Framer *framer, State state)
 {
   framer->state = state;
   framer->depth = 1;
   framer->piece_line = framer->line;
   framer->piece_indent = framer->indent;
   framer->piece_is_compact = false;
-  framer->piece_length = 0;
-  g_string_truncate (framer->piece, 0);
-  hold (framer, &bracket, 1);
+  framer->unheld = framer->next;
+  framer->held_length = 0;
 }
 
-/* Whether @piece is a NIP-01 message that brings no event, such as EOSE. */
+/* Whether @piece, whose brackets balance, is a NIP-01 message that brings no event, such as EOSE. */
 static bool
-is_other_message (const char *piece)
+is_other_message (Text piece)
 {
-  if (piece[0] != '[')
+  if (piece.data[0] != '[')
     return false;
 
-  const char *type = strchr (piece, '"') + 1;
-  size_t length = strspn (type, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-");
-  return length > 0 && type[length] == '"' && !g_str_has_prefix (type, "EVENT\"");
+  const char *type = (const char *) memchr (piece.data, '"', piece.length) + 1;
+  size_t length = 0;
+  while (g_ascii_isupper (type[length]) || type[length] == '-')
+    length++;
+  return length > 0 && type[length] == '"' && !(length == 5 && memcmp (type, "EVENT", 5) == 0);
 }
 
 static void
-close_piece (Framer *framer)
+close_piece (Framer *framer, const char *end)
 {
-  const GString *piece = framer->piece;
+  Text piece = { framer->unheld, end - framer->unheld };
 
-  framer->state = BETWEEN_PIECES;
-  if (framer->piece_length > LIMIT_MESSAGE_BYTES)
+  if (framer->held_length > 0) {
+    hold (framer, end);
+    piece = (Text){ framer->held->str, framer->held_length };
+  }
+  if (piece.length > LIMIT_MESSAGE_BYTES)
     framer->funcs->problem ("the event is larger than the limit of 1 MiB", framer->piece_line,
                             framer->data);
-  else if (framer->depth > 0 || !is_other_message (piece->str))
-    framer->funcs->piece ((Text){ piece->str, piece->len }, framer->piece_line, framer->data);
+  else if (framer->depth > 0 || !is_other_message (piece))
+    framer->funcs->piece (piece, framer->piece_line, framer->data);
+  framer->state = BETWEEN_PIECES;
 }
 
 static void
@@ -135,9 +146,9 @@ static void
 read_between_pieces (Framer *framer, char c)
 {
   if (c == '{') {
-    open_piece (framer, IN_PIECE, c);
+    open_piece (framer, IN_PIECE);
   } else if (c == '[') {
-    open_piece (framer, AFTER_BRACKET, c);
+    open_piece (framer, AFTER_BRACKET);
   } else if (c == ']') {
     framer->open_lists -= framer->open_lists > 0;
   } else if (c == '\0' || strchr (",;" BYTE_ORDER_MARK, c) == NULL) {
@@ -149,14 +160,13 @@ read_between_pieces (Framer *framer, char c)
 static void
 read_in_piece (Framer *framer, char c)
 {
-  hold (framer, &c, 1);
   framer->piece_is_compact |= framer->line == framer->piece_line;
   if (c == '"')
     framer->state = IN_STRING;
   else if (c == '{' || c == '[')
     framer->depth++;
   else if ((c == '}' || c == ']') && --framer->depth == 0)
-    close_piece (framer);
+    close_piece (framer, framer->next + 1);
 }
 
 /* For a byte outside a string that is not a space. */
@@ -168,7 +178,7 @@ read_token_byte (Framer *framer, char c)
   else if (framer->state == AFTER_BRACKET)
     open_list (framer);
   else if (framer->state == IN_PIECE && interrupts_piece (framer, c))
-    close_piece (framer);
+    close_piece (framer, framer->next);
   else if (framer->state == IN_STRAY_TEXT && (c == '{' || c == '['))
     close_stray_text (framer);
 
@@ -184,8 +194,6 @@ read_token_byte (Framer *framer, char c)
 static void
 read_space (Framer *framer, char c)
 {
-  if (framer->state == IN_PIECE)
-    hold (framer, &c, 1);
   if (c != '\n') {
     framer->indent += framer->line_is_blank;
     return;
@@ -197,52 +205,57 @@ read_space (Framer *framer, char c)
   framer->line_is_blank = true;
 }
 
-/* Returns where it stopped. Nearly all of the input goes through here. */
-static const char *
-read_in_string (Framer *framer, const char *next, const char *end)
+/* Nearly all of the input goes through here. */
+static void
+read_in_string (Framer *framer, const char *end)
 {
-  static const bool special[256] = { ['"'] = true, ['\\'] = true, ['\n'] = true };
-  const char *start = next;
+  const char *next = framer->next;
 
   if (framer->state == AFTER_BACKSLASH && *next != '\n')
     next++;
-  while (next < end && !special[(uint8_t) *next])
-    next++;
+  next += strcspn (next, "\"\\\n");
 
   if (next == end)
     framer->state = IN_STRING;
-  else if (*next == '\n')
+  else if (*next == '\n' || *next == '"')
     framer->state = IN_PIECE;
   else
-    framer->state = *next++ == '"' ? IN_PIECE : AFTER_BACKSLASH;
-  hold (framer, start, next - start);
-  return next;
+    framer->state = *next == '\\' ? AFTER_BACKSLASH : IN_STRING;
+  framer->next = next + (next < end && *next != '\n');
 }
 
 void
 framer_feed (Framer *framer, Text input)
 {
-  const char *next = input.data, *end = next + input.length;
+  const char *end = input.data + input.length;
 
-  while (next < end) {
-    if (framer->state == IN_STRING || framer->state == AFTER_BACKSLASH)
-      next = read_in_string (framer, next, end);
-    else if (g_ascii_isspace (*next))
-      read_space (framer, *next++);
+  g_return_if_fail (*end == '\0');
+  framer->next = framer->unheld = input.data;
+  while (framer->next < end) {
+    if (framer->state == IN_STRING || framer->state == AFTER_BACKSLASH) {
+      read_in_string (framer, end);
+      continue;
+    }
+    if (g_ascii_isspace (*framer->next))
+      read_space (framer, *framer->next);
     else
-      read_token_byte (framer, *next++);
+      read_token_byte (framer, *framer->next);
+    framer->next++;
   }
+  if (framer->state != BETWEEN_PIECES && framer->state != IN_STRAY_TEXT)
+    hold (framer, end);
 }
 
 void
 framer_finish (Framer *framer)
 {
+  framer->unheld = "";
   if (framer->state == AFTER_BRACKET)
     open_list (framer);
   else if (framer->state == IN_STRAY_TEXT)
     close_stray_text (framer);
   else if (framer->state != BETWEEN_PIECES)
-    close_piece (framer);
+    close_piece (framer, framer->unheld);
 
   if (framer->open_lists > 0) {
     g_autofree char *reason = g_strdup_printf ("the list that opens on line %" G_GUINT64_FORMAT
@@ -252,8 +265,8 @@ framer_finish (Framer *framer)
   }
 }
 
-Event *
-framer_parse (Text piece, GError **error)
+static Event *
+parse_piece (Text piece, GError **error)
 {
   g_autoptr (json_t) json = json_parse (piece, error);
 
@@ -269,4 +282,15 @@ framer_parse (Text piece, GError **error)
     return event_from_json (event, error);
   roost_set_error (error, ROOST_ERROR_INVALID, "this is neither an event nor a NIP-01 message");
   return NULL;
+}
+
+Event *
+framer_parse (Text piece, GError **error)
+{
+  JsonArena arena;
+
+  json_arena_enter (&arena);
+  Event *event = parse_piece (piece, error);
+  json_arena_leave ();
+  return event;
 }

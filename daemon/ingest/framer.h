@@ -20,7 +20,7 @@ Framer *framer_new (const FramerFuncs *funcs, void *data);
 void framer_free (Framer *framer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Framer, framer_free)
 
-/* The input may be cut anywhere. */
+/* The input may be cut anywhere, and each part must have a NUL after it. */
 void framer_feed (Framer *framer, Text input);
 void framer_finish (Framer *framer);
 

@@ -33,7 +33,7 @@ struct Import {
   GInputStream *input;
   GCancellable *cancellable;
   bool reading; /* a read is under way, or none is to follow */
-  char buffer[READ_BYTES];
+  char buffer[READ_BYTES + 1];
   char magic[MAGIC_BYTES];
   Framer *framer;
   GError *input_error;
@@ -181,6 +181,7 @@ take_input (Import *import, size_t length)
 {
   if (length > 0 && check_magic (import, length, &import->input_error)) {
     import->bytes_read += length;
+    import->buffer[length] = '\0';
     framer_feed (import->framer, (Text){ import->buffer, length });
     import->reading = false;
     read_more (import);
@@ -215,7 +216,7 @@ read_more (void *data)
   if (import->reading || ingest_source_is_full (import->source))
     return;
   import->reading = true;
-  g_input_stream_read_async (import->input, import->buffer, sizeof import->buffer,
+  g_input_stream_read_async (import->input, import->buffer, READ_BYTES,
                              G_PRIORITY_DEFAULT, import->cancellable, on_read,
                              g_rc_box_acquire (import));
 }

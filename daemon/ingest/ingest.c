@@ -101,7 +101,7 @@ ingest_new (StoreWriter *writer)
 
   Pipeline *pipeline = ingest->pipeline = pipeline_new (writer, wake);
   ingest->verifiers = g_ptr_array_new ();
-  for (unsigned i = 0; i < pipeline->cores + 1; i++)
+  for (unsigned i = 0; i < pipeline->cores + INGEST_ROLES - 1; i++)
     g_ptr_array_add (ingest->verifiers, g_thread_new ("verifier", verifier_run, pipeline));
   ingest->write_stage = g_thread_new ("writer", write_stage_run, pipeline);
   return ingest;

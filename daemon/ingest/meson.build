@@ -5,6 +5,7 @@ writing_sources += files(
   'import-summary.c',
   'import.c',
   'ingest.c',
+  'json-arena.c',
   'pipeline.c',
   'rate-meter.c',
   'recent-ids.c',

@@ -4,8 +4,9 @@ enum {
   MAX_CORES = 16,
   /* Sizes of batches, in items. */
   BATCH_FIRST_PAGE = 512,
-  BATCH_WORTH_TAKING = 8192,
-  BATCH_MAX = 16384,
+  BATCH_WORTH_TAKING = 16384,
+  BATCH_MAX = 65536,
+  BATCH_LAST = 8192,
   BATCH_WORTH_SHARING = 32,
   /* How long a batch may wait to fill, in microseconds. */
   LINGER_QUIET = 20000,
@@ -137,14 +138,17 @@ static unsigned
 batch_size (const Pipeline *pipeline, IngestRole role)
 {
   const Lane *lane = &pipeline->lanes[role];
-  size_t size = pipeline->first_page ? BATCH_FIRST_PAGE : BATCH_MAX;
+  size_t waiting = lane->waiting->len;
+  size_t share = (waiting + lane->verifying) / pipeline->cores + 1;
+  size_t size;
 
-  /* When somebody waits for the end, the cores should reach it together. */
-  if (!may_linger (pipeline, role)) {
-    size_t share = (lane->waiting->len + lane->verifying) / pipeline->cores + 1;
-    size = MIN (size, MAX (share, BATCH_WORTH_SHARING));
-  }
-  return MIN (size, lane->waiting->len);
+  if (pipeline->first_page && role != INGEST_CLIENT)
+    size = BATCH_FIRST_PAGE;
+  else if (may_linger (pipeline, role))
+    size = MAX (share, BATCH_WORTH_TAKING);
+  else /* Somebody waits for the end: batches shrink, so that the cores reach it together. */
+    size = MAX (waiting / pipeline->cores, CLAMP (share, BATCH_WORTH_SHARING, BATCH_LAST));
+  return MIN (MIN (size, BATCH_MAX), waiting);
 }
 
 static Batch *
@@ -178,24 +182,29 @@ cut_batch (Pipeline *pipeline, IngestRole role)
   return batch;
 }
 
-/* Returns when the lane that it chooses falls due. There is one verifier more than there are cores,
- * and it is kept for clients. The other two lanes share the rest evenly. */
+/* Returns when the lane that it chooses falls due. There are more verifiers than cores, so that a
+ * lane that has none need not wait for another's big batches. Beyond that the lanes share evenly. */
 static int64_t
 choose_lane (const Pipeline *pipeline, int64_t now, IngestRole *out)
 {
-  const Lane *import = &pipeline->lanes[INGEST_IMPORT], *relay = &pipeline->lanes[INGEST_RELAY];
-  int64_t import_due = MAX (lane_due (pipeline, INGEST_IMPORT), now);
-  int64_t relay_due = MAX (lane_due (pipeline, INGEST_RELAY), now);
+  const Lane *lanes = pipeline->lanes;
+  int64_t soonest = PIPELINE_NEVER;
+  unsigned busy = 0;
 
+  for (IngestRole role = 0; role < INGEST_ROLES; role++)
+    busy += lanes[role].verifiers;
   *out = INGEST_CLIENT;
-  if (lane_due (pipeline, INGEST_CLIENT) <= now)
-    return now;
-  if (import->verifiers + relay->verifiers >= pipeline->cores)
-    return PIPELINE_NEVER;
-  bool import_first =
-      import_due != relay_due ? import_due < relay_due : import->verifiers < relay->verifiers;
-  *out = import_first ? INGEST_IMPORT : INGEST_RELAY;
-  return MIN (import_due, relay_due);
+  for (IngestRole role = 0; role < INGEST_ROLES; role++) {
+    int64_t due = MAX (lane_due (pipeline, role), now);
+
+    if (lanes[role].verifiers > 0 && busy >= pipeline->cores)
+      continue;
+    if (due < soonest || (due == soonest && lanes[role].verifiers < lanes[*out].verifiers)) {
+      soonest = due;
+      *out = role;
+    }
+  }
+  return soonest;
 }
 
 static bool

@@ -2,10 +2,10 @@
 #include "daemon/ingest/ingest-private.h"
 
 /* A lane has room for what the verifiers get through during a long commit. */
-static const Load LANE_LIMIT = { 128 << 10, 96 << 20 };
+static const Load LANE_LIMIT = { 256 << 10, 160 << 20 };
 static const Load SOURCE_LIMITS[INGEST_ROLES] = {
   [INGEST_CLIENT] = { 4 << 10, 8 << 20 },
-  [INGEST_IMPORT] = { 128 << 10, 96 << 20 },
+  [INGEST_IMPORT] = { 256 << 10, 160 << 20 },
   [INGEST_RELAY] = { 64 << 10, 48 << 20 },
 };
 /* Keeps a relay whose signatures are costly from holding up the others. */

@@ -1,7 +1,8 @@
 /* Scalars are cut into windows of a few bits, each read as a signed digit. Within a window, the
- * points that have the same digit are added into one bucket, so a point costs one addition a
- * window. Each bucket then joins the column of every bit that its digit has, and the columns are
- * summed from the top, doubling in between.
+ * points that have the same digit are added into one bucket, so a point costs one addition a window.
+ * The buckets must in turn be multiplied by their digits: they are gathered again by each half of
+ * the digit, and each of those few sums joins the column of every bit that its half has. Last, the
+ * columns are summed from the top, doubling in between.
  *
  * A secp256k1_pubkey cannot hold the point at infinity, and ec_pubkey_combine() fails exactly when
  * that is the sum. Such a sum adds nothing, and is left out of whatever would have used it. */
@@ -13,8 +14,7 @@ enum {
   SCALAR_BITS = 256,
   MAX_WIDTH = 13,
   COLUMNS = SCALAR_BITS + MAX_WIDTH + 1,
-  INVERSION_COST =
-      6, /* what each ec_pubkey_combine() costs on top of its additions, in additions */
+  BUCKET_COST = 8, /* in additions: two, and the inversion that ends each ec_pubkey_combine() */
 };
 
 typedef struct {
@@ -22,8 +22,17 @@ typedef struct {
   secp256k1_pubkey negated;
   uint64_t rest[SCALAR_BITS / 64]; /* the bits not yet used, lowest first */
   unsigned carry;
-  int digit;
 } Term;
+
+typedef struct {
+  const secp256k1_pubkey *point;
+  unsigned factor;
+} Multiple;
+
+typedef struct {
+  GPtrArray *columns[COLUMNS]; /* the points that count 2^index times */
+  GPtrArray *storage;          /* owns what they point into */
+} Columns;
 
 static bool
 add_points (secp256k1_pubkey *out, const secp256k1_pubkey *const *points, size_t count)
@@ -53,16 +62,17 @@ term_is_used_up (const Term *term)
 }
 
 /* Takes the lowest @width bits as a digit in (-2^(width-1), 2^(width-1)]. */
-static void
+static Multiple
 term_take_digit (Term *term, unsigned width)
 {
-  int digit = (int) ((term->rest[0] & ((1U << width) - 1)) + term->carry);
+  unsigned digit = (term->rest[0] & ((1U << width) - 1)) + term->carry;
 
-  term->carry = digit > 1 << (width - 1);
-  term->digit = term->carry ? digit - (1 << width) : digit;
   for (size_t i = 0; i < 3; i++)
     term->rest[i] = term->rest[i] >> width | term->rest[i + 1] << (64 - width);
   term->rest[3] >>= width;
+  term->carry = digit > 1U << (width - 1);
+  return term->carry ? (Multiple){ &term->negated, (1U << width) - digit }
+                     : (Multiple){ term->point, digit };
 }
 
 /* The width that needs the fewest additions for each bit of @count scalars. */
@@ -73,8 +83,7 @@ choose_width (size_t count)
   double best_cost = G_MAXDOUBLE;
 
   for (unsigned width = 2; width <= MAX_WIDTH; width++) {
-    double bucket_cost = INVERSION_COST + width / 2.0;
-    double cost = ((double) count + bucket_cost * (1 << (width - 1))) / width;
+    double cost = ((double) count + BUCKET_COST * (1 << (width - 1))) / width;
     if (cost < best_cost) {
       best = width;
       best_cost = cost;
@@ -83,36 +92,66 @@ choose_width (size_t count)
   return best;
 }
 
-/* Adds one window to @columns, which start at its lowest bit. Returns the buckets, into which the
- * columns now point. */
-static secp256k1_pubkey *
-add_window (Term *const *terms, size_t count, unsigned width, GPtrArray **columns)
+/* Rewrites @multiples with the same sum, but with each factor from 1 to @top at most once. Returns
+ * how many are left. */
+static size_t
+gather (Multiple *multiples, size_t count, unsigned top, GPtrArray *storage)
 {
-  size_t top = (size_t) 1 << (width - 1);
   secp256k1_pubkey *buckets = g_new (secp256k1_pubkey, top + 1);
   g_autofree size_t *starts = g_new0 (size_t, top + 2);
   g_autofree const secp256k1_pubkey **sorted = g_new (const secp256k1_pubkey *, count);
+  size_t kept = 0, fetched = 0;
 
-  /* A counting sort by the size of the digit. */
-  for (size_t i = 0; i < count; i++) {
-    term_take_digit (terms[i], width);
-    starts[ABS (terms[i]->digit)]++;
-  }
-  for (size_t digit = 1; digit <= top + 1; digit++)
-    starts[digit] += starts[digit - 1];
-  for (size_t i = 0; i < count; i++) {
-    const Term *term = terms[i];
-    sorted[--starts[ABS (term->digit)]] = term->digit < 0 ? &term->negated : term->point;
-  }
+  /* A counting sort. */
+  for (size_t i = 0; i < count; i++)
+    starts[multiples[i].factor]++;
+  for (unsigned factor = 1; factor <= top + 1; factor++)
+    starts[factor] += starts[factor - 1];
+  for (size_t i = 0; i < count; i++)
+    sorted[--starts[multiples[i].factor]] = multiples[i].point;
 
-  for (size_t digit = 1; digit <= top; digit++) {
-    if (!add_points (&buckets[digit], &sorted[starts[digit]], starts[digit + 1] - starts[digit]))
-      continue;
-    for (unsigned bit = 0; bit < width; bit++)
-      if (digit >> bit & 1)
-        g_ptr_array_add (columns[bit], &buckets[digit]);
+  for (unsigned factor = 1; factor <= top; factor++) {
+    size_t start = starts[factor], end = starts[factor + 1];
+
+    for (; fetched < end; fetched++) {
+      __builtin_prefetch (sorted[fetched]);
+      __builtin_prefetch ((const char *) sorted[fetched] + 63);
+    }
+    if (add_points (&buckets[factor], &sorted[start], end - start))
+      multiples[kept++] = (Multiple){ &buckets[factor], factor };
   }
-  return buckets;
+  g_ptr_array_add (storage, buckets);
+  return kept;
+}
+
+/* Adds the @buckets to the columns from @bit up, each times @width bits of its factor from @shift. */
+static void
+add_half (Columns *sum, size_t bit, const Multiple *buckets, size_t count, unsigned shift,
+          unsigned width)
+{
+  g_autofree Multiple *halves = g_new (Multiple, count);
+  unsigned mask = (1U << width) - 1;
+
+  for (size_t i = 0; i < count; i++)
+    halves[i] = (Multiple){ buckets[i].point, buckets[i].factor >> shift & mask };
+  count = gather (halves, count, mask, sum->storage);
+  for (size_t i = 0; i < count; i++)
+    for (unsigned place = 0; place < width; place++)
+      if (halves[i].factor >> place & 1)
+        g_ptr_array_add (sum->columns[bit + shift + place], (void *) halves[i].point);
+}
+
+static void
+add_window (Columns *sum, size_t bit, unsigned width, Term *const *terms, size_t count)
+{
+  g_autofree Multiple *multiples = g_new (Multiple, count);
+  unsigned low = width / 2;
+
+  for (size_t i = 0; i < count; i++)
+    multiples[i] = term_take_digit (terms[i], width);
+  count = gather (multiples, count, 1U << (width - 1), sum->storage);
+  add_half (sum, bit, multiples, count, 0, low);
+  add_half (sum, bit, multiples, count, low, width - low);
 }
 
 /* Sets @out to the sum of 2^bit * column. False for infinity. */
@@ -136,24 +175,23 @@ add_columns (GPtrArray **columns, secp256k1_pubkey *out)
 bool
 point_sum (const PointTerm *terms, size_t count, secp256k1_pubkey *out)
 {
-  g_autofree Term *storage = g_new (Term, count);
+  g_autofree Term *all = g_new (Term, count);
   g_autofree Term **active = g_new (Term *, count);
-  g_autoptr (GPtrArray) buckets = g_ptr_array_new_with_free_func (g_free);
-  GPtrArray *columns[COLUMNS];
+  Columns sum = { .storage = g_ptr_array_new_with_free_func (g_free) };
 
   for (size_t i = 0; i < count; i++) {
-    term_init (&storage[i], &terms[i]);
-    active[i] = &storage[i];
+    term_init (&all[i], &terms[i]);
+    active[i] = &all[i];
   }
   for (size_t bit = 0; bit < COLUMNS; bit++)
-    columns[bit] = g_ptr_array_new ();
+    sum.columns[bit] = g_ptr_array_new ();
 
   /* Short scalars drop out early, and the windows narrow to suit those that are left. */
   for (size_t bit = 0; count > 0;) {
     unsigned width = choose_width (count);
     size_t kept = 0;
 
-    g_ptr_array_add (buckets, add_window (active, count, width, &columns[bit]));
+    add_window (&sum, bit, width, active, count);
     bit += width;
     for (size_t i = 0; i < count; i++)
       if (!term_is_used_up (active[i]))
@@ -161,8 +199,9 @@ point_sum (const PointTerm *terms, size_t count, secp256k1_pubkey *out)
     count = kept;
   }
 
-  bool finite = add_columns (columns, out);
+  bool finite = add_columns (sum.columns, out);
   for (size_t bit = 0; bit < COLUMNS; bit++)
-    g_ptr_array_unref (columns[bit]);
+    g_ptr_array_unref (sum.columns[bit]);
+  g_ptr_array_unref (sum.storage);
   return finite;
 }

@@ -27,7 +27,7 @@ const HashedEvent *event_verify_id (const Event *event, GError **error);
 const VerifiedEvent *event_verify_signature (const HashedEvent *event, GError **error);
 
 /* Fewer events than this are quicker checked one at a time. */
-#define VERIFY_MIN_BATCH 192
+#define VERIFY_MIN_BATCH 256
 
 /* Checks all the signatures together, and fills @out if that shows every one to be right. False
  * tells nothing of any one of them. The bigger the batch, the less each costs. */

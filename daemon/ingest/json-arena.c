@@ -1,0 +1,50 @@
+#include "daemon/ingest/json-arena.h"
+
+#include <jansson.h>
+#include <pthread.h>
+#include <stdint.h>
+
+/* jansson passes its allocator no context. */
+static _Thread_local JsonArena *current __attribute__ ((tls_model ("initial-exec")));
+
+static void *
+allocate (size_t size)
+{
+  JsonArena *arena = current;
+
+  if (arena == NULL || size >= sizeof arena->bytes - arena->used)
+    return malloc (size);
+
+  void *block = arena->bytes + arena->used;
+  arena->used += (size + alignof (max_align_t) - 1) & -alignof (max_align_t);
+  return block;
+}
+
+static void
+release (void *block)
+{
+  if (current == NULL || (uintptr_t) block - (uintptr_t) current->bytes >= sizeof current->bytes)
+    free (block);
+}
+
+static void
+install (void)
+{
+  json_set_alloc_funcs (allocate, release);
+}
+
+void
+json_arena_enter (JsonArena *arena)
+{
+  static pthread_once_t installed = PTHREAD_ONCE_INIT;
+
+  pthread_once (&installed, install);
+  arena->used = 0;
+  current = arena;
+}
+
+void
+json_arena_leave (void)
+{
+  current = NULL;
+}
