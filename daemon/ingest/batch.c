@@ -6,10 +6,19 @@
 void
 item_free (Item *item)
 {
-  g_free (item->text);
-  g_clear_pointer (&item->event, event_free);
+  g_clear_pointer (&item->text, slab_release);
+  g_clear_pointer (&item->event, slab_release);
   g_clear_error (&item->error);
-  g_free (item);
+  slab_release (item);
+}
+
+void
+item_set_event (Item *item, Slab *slab, Event *event)
+{
+  if (event == NULL)
+    return;
+  item->event = slab_copy (slab, event, event->head.size);
+  event_free (event);
 }
 
 void

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "daemon/ingest/ingest.h"
+#include "daemon/ingest/slab.h"
 
 /* The part of a source that the threads see. It outlives the source's items. */
 typedef struct {
@@ -18,6 +19,7 @@ typedef enum {
   ITEM_HURRY,
 } ItemType;
 
+/* An item, its text and its event are all copies in slabs. */
 typedef struct {
   ItemType type;
   Sender *sender;
@@ -47,6 +49,9 @@ typedef struct {
 } Batch;
 
 void item_free (Item *item);
+
+/* Takes @event, which may be NULL, and keeps a copy. */
+void item_set_event (Item *item, Slab *slab, Event *event);
 
 /* Marks an event that is genuine, as far as is known, as not stored. */
 void item_fail_write (Item *item, const GError *cause);

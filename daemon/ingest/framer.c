@@ -31,13 +31,14 @@ struct Framer {
   size_t open_lists;
   uint64_t list_line; /* of the outermost */
 
-  const char *next;    /* in the input that is being fed */
-  const char *unheld;  /* where the part of the piece that is still only in that input starts */
-  GString *held;       /* the part from earlier input */
-  size_t held_length;  /* more than it has, if the piece is too long */
+  const char *next;   /* in the input that is being fed */
+  const char *unheld; /* where the part of the piece that is still only in that input starts */
+  GString *held;      /* the part from earlier input */
+  size_t held_length; /* more than it has, if the piece is too long */
   size_t depth;
   uint64_t piece_line;
   size_t piece_indent;
+  bool piece_is_message;
   bool piece_is_compact; /* its first line holds more than its bracket */
 };
 
@@ -77,12 +78,14 @@ open_piece (Framer *framer, State state)
   framer->depth = 1;
   framer->piece_line = framer->line;
   framer->piece_indent = framer->indent;
+  framer->piece_is_message = state == AFTER_BRACKET;
   framer->piece_is_compact = false;
   framer->unheld = framer->next;
   framer->held_length = 0;
 }
 
-/* Whether @piece, whose brackets balance, is a NIP-01 message that brings no event, such as EOSE. */
+/* Whether @piece, whose brackets balance, is a NIP-01 message that brings no event, such as EOSE.
+ */
 static bool
 is_other_message (Text piece)
 {
@@ -132,14 +135,19 @@ open_list (Framer *framer)
     framer->list_line = framer->piece_line;
 }
 
-/* Whether @c, the first byte on its line, starts the next value although a piece is still open.
- * What lies within a piece is indented further, unless nothing is indented at all: then tags, too,
- * start their lines, but such a piece has its opening bracket on a line of its own. */
+/* Whether @c starts the next value although a piece is still open, which must then be broken. What
+ * lies within a piece is indented further than its first line. But where nothing is indented, tags
+ * start their lines too; such a piece has its opening bracket on a line of its own. */
 static bool
 interrupts_piece (const Framer *framer, char c)
 {
-  return framer->line_is_blank && framer->indent <= framer->piece_indent &&
-         (c == '{' || (c == '[' && framer->piece_is_compact));
+  bool outdented = framer->indent <= framer->piece_indent;
+
+  if (!framer->line_is_blank)
+    return false;
+  if (c == '{')
+    return outdented || (framer->piece_is_compact && !framer->piece_is_message);
+  return c == '[' && outdented && (framer->piece_is_compact || framer->depth == 1);
 }
 
 static void

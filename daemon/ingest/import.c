@@ -216,9 +216,8 @@ read_more (void *data)
   if (import->reading || ingest_source_is_full (import->source))
     return;
   import->reading = true;
-  g_input_stream_read_async (import->input, import->buffer, READ_BYTES,
-                             G_PRIORITY_DEFAULT, import->cancellable, on_read,
-                             g_rc_box_acquire (import));
+  g_input_stream_read_async (import->input, import->buffer, READ_BYTES, G_PRIORITY_DEFAULT,
+                             import->cancellable, on_read, g_rc_box_acquire (import));
 }
 
 Import *

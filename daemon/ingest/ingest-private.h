@@ -22,6 +22,7 @@ struct Ingest {
   GError *write_error;              /* from a failed write until the next commit */
   GError *lost_in_stop;             /* the cause, if an event could not be written while stopping */
 
+  Slab items[INGEST_ROLES], payloads[INGEST_ROLES]; /* apart, as they are freed at other times */
   Load loads[INGEST_ROLES];
   GQueue paused; /* IngestSource */
   unsigned backlogs;

@@ -151,6 +151,10 @@ ingest_free (Ingest *ingest)
   g_source_unref (ingest->pipeline->wake);
   pipeline_free (ingest->pipeline);
   g_ptr_array_unref (ingest->verifiers);
+  for (size_t role = 0; role < INGEST_ROLES; role++) {
+    slab_clear (&ingest->items[role]);
+    slab_clear (&ingest->payloads[role]);
+  }
   g_hook_list_clear (&ingest->commit_hooks);
   g_clear_error (&ingest->write_error);
   g_clear_error (&ingest->lost_in_stop);

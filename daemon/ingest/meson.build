@@ -9,6 +9,7 @@ writing_sources += files(
   'pipeline.c',
   'rate-meter.c',
   'recent-ids.c',
+  'slab.c',
   'source.c',
   'verifier.c',
   'write-stage.c',

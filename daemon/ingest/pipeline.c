@@ -183,7 +183,8 @@ cut_batch (Pipeline *pipeline, IngestRole role)
 }
 
 /* Returns when the lane that it chooses falls due. There are more verifiers than cores, so that a
- * lane that has none need not wait for another's big batches. Beyond that the lanes share evenly. */
+ * lane that has none need not wait for another's big batches. Beyond that the lanes share evenly.
+ */
 static int64_t
 choose_lane (const Pipeline *pipeline, int64_t now, IngestRole *out)
 {

@@ -121,10 +121,9 @@ sources_resume (Ingest *ingest)
 static Item *
 item_new (IngestSource *source, ItemType type)
 {
-  Item *item = g_new (Item, 1);
+  Item item = { .type = type, .sender = &g_rc_box_acquire (source)->sender };
 
-  *item = (Item){ .type = type, .sender = &g_rc_box_acquire (source)->sender };
-  return item;
+  return slab_copy (&source->ingest->items[source->role], &item, sizeof item);
 }
 
 static void
@@ -162,8 +161,8 @@ ingest_source_submit (IngestSource *source, Event *event, uint64_t tag)
 {
   Item *item = item_new (source, ITEM_EVENT);
 
-  item->event = event;
   item->bytes = event->head.size;
+  item_set_event (item, &source->ingest->payloads[source->role], event);
   item->tag = tag;
   submit (source, item);
 }
@@ -173,7 +172,7 @@ ingest_source_submit_text (IngestSource *source, Text text, uint64_t tag)
 {
   Item *item = item_new (source, ITEM_EVENT);
 
-  item->text = memcpy (g_malloc (text.length + 1), text.data, text.length);
+  item->text = slab_copy (&source->ingest->payloads[source->role], text.data, text.length);
   item->bytes = text.length;
   item->tag = tag;
   submit (source, item);

@@ -5,19 +5,22 @@ static GPtrArray *
 parse_and_hash (const Batch *batch)
 {
   GPtrArray *hashed = g_ptr_array_sized_new (batch->items->len);
+  Slab events = { 0 };
 
   for (unsigned i = 0; i < batch->items->len; i++) {
     Item *item = batch->items->pdata[i];
 
     if (item->text != NULL) {
-      item->event = item->sender->parse ((Text){ item->text, item->bytes }, &item->error);
-      g_clear_pointer (&item->text, g_free);
+      Text text = { item->text, item->bytes };
+      item_set_event (item, &events, item->sender->parse (text, &item->error));
+      g_clear_pointer (&item->text, slab_release);
     }
     if (item->event != NULL)
       item->hashed = event_verify_id (item->event, &item->error);
     if (item->hashed != NULL)
       g_ptr_array_add (hashed, item);
   }
+  slab_clear (&events);
   return hashed;
 }
 

@@ -9,6 +9,7 @@
 #include "store/stated-limits.h"
 
 #define REST_DELAY G_TIME_SPAN_SECOND
+#define WORTH_EARLY_COMMIT 65536 /* items */
 
 /* Clients go first, except for this long after a commit, so that they cannot shut the others out.
  */
@@ -17,7 +18,8 @@
 typedef struct {
   Pipeline *pipeline;
   CommitPace pace;
-  bool awaited; /* somebody waits for the next commit */
+  bool awaited;       /* somebody waits for the next commit */
+  size_t uncommitted; /* items */
   int64_t others_until;
   int64_t rest_at;     /* when to give memory back, if nothing happens until then */
   bool bulk, stopping; /* the pipeline's, as last seen */
@@ -62,6 +64,7 @@ commit (WriteStage *stage, GError **error)
 
   int64_t end = g_get_monotonic_time ();
   commit_pace_note_commit (&stage->pace, stage->bulk, start, end);
+  stage->uncommitted = 0;
   stage->others_until = end + OTHERS_TURN;
   stage->awaited = false;
   pipeline_put_notice (stage->pipeline, (Notice){ 0 });
@@ -147,6 +150,7 @@ write_batch (WriteStage *stage, Batch *batch)
   bool written = write_items (stage, batch, &error);
 
   commit_pace_note_write (&stage->pace, g_get_monotonic_time ());
+  stage->uncommitted += batch->items->len;
   if (written || batch->role != INGEST_RELAY || stage->stopping) {
     fail_unwritten (stage, batch, error);
     /* After a failure, only a commit can show that writing works again. */
@@ -200,6 +204,18 @@ ready_bulk_batch (const WriteStage *stage, int64_t now)
   return (int32_t) (import->number - relay->number) < 0 ? import : relay;
 }
 
+/* An import's last commit has nothing to overlap with. So once the end is in sight, what is there
+ * is committed while the verifiers still have work, if that takes most of the load off it. */
+static bool
+should_commit_before_end (const WriteStage *stage)
+{
+  const Lane *lane = &stage->pipeline->lanes[INGEST_IMPORT];
+  size_t left = lane->waiting->len + lane->verifying;
+
+  return lane->hurries > 0 && stage->uncommitted >= MAX (left, WORTH_EARLY_COMMIT) &&
+         !is_failing (stage);
+}
+
 /* With the lock held. */
 static Step
 await_step (WriteStage *stage)
@@ -228,7 +244,7 @@ await_step (WriteStage *stage)
       return (Step){ STEP_WRITE, .batch = other };
     if (stage->stopping && drained)
       return (Step){ .type = STEP_END };
-    if (now >= due)
+    if (now >= due || should_commit_before_end (stage))
       return (Step){ .type = STEP_COMMIT };
     if (drained && now >= stage->rest_at)
       return (Step){ .type = STEP_REST };

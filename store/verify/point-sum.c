@@ -1,8 +1,8 @@
 /* Scalars are cut into windows of a few bits, each read as a signed digit. Within a window, the
- * points that have the same digit are added into one bucket, so a point costs one addition a window.
- * The buckets must in turn be multiplied by their digits: they are gathered again by each half of
- * the digit, and each of those few sums joins the column of every bit that its half has. Last, the
- * columns are summed from the top, doubling in between.
+ * points that have the same digit are added into one bucket, so a point costs one addition a
+ * window. The buckets must in turn be multiplied by their digits: they are gathered again by each
+ * half of the digit, and each of those few sums joins the column of every bit that its half has.
+ * Last, the columns are summed from the top, doubling in between.
  *
  * A secp256k1_pubkey cannot hold the point at infinity, and ec_pubkey_combine() fails exactly when
  * that is the sum. Such a sum adds nothing, and is left out of whatever would have used it. */
@@ -124,7 +124,8 @@ gather (Multiple *multiples, size_t count, unsigned top, GPtrArray *storage)
   return kept;
 }
 
-/* Adds the @buckets to the columns from @bit up, each times @width bits of its factor from @shift. */
+/* Adds the @buckets to the columns from @bit up, each times @width bits of its factor from @shift.
+ */
 static void
 add_half (Columns *sum, size_t bit, const Multiple *buckets, size_t count, unsigned shift,
           unsigned width)
