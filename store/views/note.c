@@ -3,6 +3,7 @@
 #include "store/event/decimal.h"
 #include "store/event/kinds.h"
 #include "store/text/plain.h"
+#include "store/text/spans.h"
 #include "store/text/tokenizer.h"
 
 static bool
@@ -41,14 +42,38 @@ complete_ancestry (Pointer root, Pointer parent)
   return (NoteAncestry){ is_set (&root) ? root : parent, is_set (&parent) ? parent : root };
 }
 
+/* A bit for each of the first 64 tags that the text cites as #[n] (NIP-08). */
+static uint64_t
+cited_tags (const Event *event)
+{
+  uint64_t cited = 0;
+  Text content = event_content (event);
+  for (const char *at = content.data; (at = strstr (at, "#[")) != NULL; at++) {
+    size_t number = 0;
+    if (span_tag_number (plain_skip (content, at - content.data), &number) > 0 && number < 64)
+      cited |= UINT64_C (1) << number;
+  }
+  return cited;
+}
+
+/* An unmarked `e` tag that the text cites is a quote, from before there were `q` tags. */
+static bool
+is_positional (const Event *event, const Tag *tag, size_t number)
+{
+  TagValue marker = tag_field (tag, 3);
+  return tag_letter (tag) == 'e' && tag->value.packed && (marker.length == 0 || marker.packed) &&
+         (number >= 64 || (cited_tags (event) >> number & 1) == 0);
+}
+
 /* NIP-10. Unmarked `e` tags are positional unless another is marked as root or reply. */
 static NoteAncestry
 read_note_ancestry (const Event *event)
 {
   Naming root = { 0 }, reply = { 0 };
   Pointer first = { 0 }, last = { 0 };
+  size_t number = 0;
   Tag tag;
-  for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag);) {
+  for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag); number++) {
     char letter = tag_letter (&tag);
     if (letter != 'e' && letter != 'a')
       continue;
@@ -58,7 +83,7 @@ read_note_ancestry (const Event *event)
       naming_add (&root, pointer_from_tag (&tag));
     } else if (tag_value_is (marker, "reply")) {
       naming_add (&reply, pointer_from_tag (&tag));
-    } else if (letter == 'e' && tag.value.packed && (marker.length == 0 || marker.packed)) {
+    } else if (is_positional (event, &tag, number)) {
       last = pointer_from_tag (&tag);
       if (!is_set (&first))
         first = last;

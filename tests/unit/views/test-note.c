@@ -66,6 +66,15 @@ test_pointers (void)
   }
 }
 
+static void
+test_cited_tag_is_a_quote (void)
+{
+  g_autoptr (Event) quote = event_with (KIND_NOTE, "look: #[1]", "[['p','$2'],['e','$1']]");
+  g_assert_false (note_is_reply (quote));
+  g_autoptr (Event) reply = event_with (KIND_NOTE, "like #[1]?", "[['e','$2'],['e','$1']]");
+  g_assert_cmpint (name_of (note_ancestry (reply).parent), ==, '2');
+}
+
 static bool
 describe (NoteRole role, const Pointer *pointer, void *data)
 {
@@ -202,6 +211,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/note/pointers", test_pointers);
+  g_test_add_func ("/note/cited-tag-is-a-quote", test_cited_tag_is_a_quote);
   g_test_add_func ("/note/context", test_context);
   g_test_add_func ("/note/warning-and-article", test_warning_and_article);
   g_test_add_func ("/repost/target", test_repost_target);
