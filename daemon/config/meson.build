@@ -1,6 +1,7 @@
 client_sources += files(
   'config-file.c',
   'config.c',
+  'media-path.c',
   'paths.c',
   'setting-table.c',
   'setting-types.c',

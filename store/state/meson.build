@@ -4,6 +4,7 @@ store_sources += files(
   'kv-request.c',
   'kv.c',
   'lists.c',
+  'nip05-marks.c',
   'reading-position.c',
   'relay-numbers.c',
   'state.c',
