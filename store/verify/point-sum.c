@@ -99,7 +99,7 @@ gather (Multiple *multiples, size_t count, unsigned top, GPtrArray *storage)
 {
   secp256k1_pubkey *buckets = g_new (secp256k1_pubkey, top + 1);
   g_autofree size_t *starts = g_new0 (size_t, top + 2);
-  g_autofree const secp256k1_pubkey **sorted = g_new (const secp256k1_pubkey *, count);
+  g_autofree const secp256k1_pubkey **sorted = g_new0 (const secp256k1_pubkey *, count);
   size_t kept = 0, fetched = 0;
 
   /* A counting sort. */
