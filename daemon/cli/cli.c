@@ -1,5 +1,7 @@
 #include "daemon/cli/cli.h"
 
+#include "daemon/config/settings.h"
+
 #define WRITER_RETRY_MICROSECONDS (G_USEC_PER_SEC / 20)
 
 void
@@ -61,9 +63,26 @@ cli_snapshot (Cli *cli, GError **error)
   return store != NULL ? store_snapshot (store, error) : NULL;
 }
 
-/* Hands @cause on, unless it is NULL or of the @harmless kind. */
-static bool
-excuse (GError *cause, RoostError harmless, GError **error)
+Viewer *
+cli_load_viewer (Cli *cli, GError **error)
+{
+  /* User state has the settings as they last were in force, so a faulty file stops no reading. */
+  g_autoptr (GError) fault = NULL;
+  g_autoptr (Settings) settings = settings_load (cli->paths->settings, NULL, &fault);
+  ViewerSettings own = { 0 };
+  if (settings != NULL)
+    own = (ViewerSettings){ settings->account, (const Pubkey *) settings->follows->data,
+                            settings->follows->len };
+  else
+    cli_say (cli, "roost: %s", fault->message);
+
+  State *state = cli_get_state (cli, error);
+  g_autoptr (Snapshot) snapshot = state != NULL ? cli_snapshot (cli, error) : NULL;
+  return snapshot != NULL ? viewer_load (state, snapshot, &own, error) : NULL;
+}
+
+bool
+cli_excuse (GError *cause, RoostError harmless, GError **error)
 {
   if (cause != NULL && !g_error_matches (cause, ROOST_ERROR, (int) harmless)) {
     g_propagate_error (error, cause);
@@ -78,7 +97,7 @@ cli_find_daemon (Cli *cli, Client **out, GError **error)
 {
   GError *cause = NULL;
   *out = client_connect (cli->paths, &cause);
-  return excuse (cause, ROOST_ERROR_NOT_FOUND, error);
+  return cli_excuse (cause, ROOST_ERROR_NOT_FOUND, error);
 }
 
 bool
@@ -93,7 +112,7 @@ cli_reach_writer (Cli *cli, Client **daemon, GError **error)
 
     GError *cause = NULL;
     cli->writer = store_writer_open (cli->paths->store, &cause);
-    if (!excuse (cause, ROOST_ERROR_BUSY, error))
+    if (!cli_excuse (cause, ROOST_ERROR_BUSY, error))
       return false;
     if (cli->writer != NULL)
       return true;

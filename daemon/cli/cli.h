@@ -6,6 +6,7 @@
 #include "daemon/client/client.h"
 #include "store/state/state.h"
 #include "store/store.h"
+#include "store/views/viewer.h"
 #include "store/writer.h"
 
 struct Cli {
@@ -38,6 +39,9 @@ cli_misused (Cli *cli)
 /* Hands @cause on as @error, as wrong usage if it finds fault with the input. Always false. */
 bool cli_pass_error (Cli *cli, GError *cause, GError **error);
 
+/* True if @cause is NULL or of the @harmless kind; otherwise it becomes @error. Takes @cause. */
+bool cli_excuse (GError *cause, RoostError harmless, GError **error);
+
 /* Says one line on standard error, at once. */
 void cli_say (Cli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -46,6 +50,9 @@ Store *cli_get_store (Cli *cli, GError **error);
 State *cli_get_state (Cli *cli, GError **error);
 
 Snapshot *cli_snapshot (Cli *cli, GError **error);
+
+/* Whose eyes to look through, by roost.conf and user state. */
+Viewer *cli_load_viewer (Cli *cli, GError **error);
 
 /* Sets @out to a connection, or to NULL if no daemon runs. */
 bool cli_find_daemon (Cli *cli, Client **out, GError **error);

@@ -16,6 +16,7 @@ typedef struct {
 } Option;
 
 #define ANY_NUMBER INT_MAX
+#define KEY_DETAILS "A KEY is hex, an npub, an nprofile or a nostr: URI."
 
 /* A list of commands ends with { 0 }. */
 typedef struct {

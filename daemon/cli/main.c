@@ -131,12 +131,24 @@ run (Cli *cli, const Command *command, GError **error)
   return command->run (cli, error);
 }
 
+/* The store tells of its repairs with g_message(). */
+static void
+log_message (G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+             const char *message, G_GNUC_UNUSED void *data)
+{
+  /* This may be any thread, so it has an output of its own. */
+  g_autoptr (Output) err = output_new (STDERR_FILENO);
+  output_line (err, "roost: %s", message);
+  output_flush (err, NULL);
+}
+
 int
 main (G_GNUC_UNUSED int argc, char **argv)
 {
   /* These become errors of write(), so that locks are let go and the cause can be named. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
+  g_log_set_handler (NULL, G_LOG_LEVEL_MESSAGE | G_LOG_LEVEL_WARNING, log_message, NULL);
 
   g_auto (Cli) cli = {
     .arguments = arguments_new (),

@@ -82,6 +82,17 @@ output_end_line (Output *output)
   g_string_append_c (output->buffer, '\n');
 }
 
+void
+output_field (Output *output, const char *label, const char *format, ...)
+{
+  output_printf (output, STYLE_FAINT, "  %-13s ", label);
+  va_list values;
+  va_start (values, format);
+  output_vprintf (output, STYLE_PLAIN, format, values);
+  va_end (values);
+  output_end_line (output);
+}
+
 static int
 append_dump (const char *text, size_t length, void *buffer)
 {

@@ -40,6 +40,9 @@ void output_printf (Output *output, Style style, const char *format, ...) G_GNUC
 void output_line (Output *output, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void output_end_line (Output *output);
 
+/* A line of a table with two columns. */
+void output_field (Output *output, const char *label, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
 /* @value on a line of its own. */
 void output_json (Output *output, const json_t *value);
 
