@@ -42,4 +42,3 @@ extern const Command list_commands[];
 extern const Command settings_commands[];
 extern const Command kv_commands[];
 extern const Command status_commands[];
-extern const Command why_commands[];

@@ -45,7 +45,8 @@ print_value (Output *out, const json_t *value)
     g_string_append_len (out->buffer, text.data, (gssize) text.length);
   for (const char *end = text.data + text.length; out->is_terminal && text.data < end;) {
     const char *newline = memchr (text.data, '\n', end - text.data);
-    output_text (out, STYLE_PLAIN, (Text){ text.data, (newline != NULL ? newline : end) - text.data });
+    output_text (out, STYLE_PLAIN,
+                 (Text){ text.data, (newline != NULL ? newline : end) - text.data });
     if (newline == NULL)
       break;
     output_end_line (out);
@@ -96,7 +97,8 @@ run_kv (Cli *cli, GError **error)
   g_autoptr (json_t) result = kv_run (state, request, error);
   if (result == NULL)
     return false;
-  const json_t *value = json_object_get (result, strcmp (operation, "push") == 0 ? "length" : "value");
+  const json_t *value =
+      json_object_get (result, strcmp (operation, "push") == 0 ? "length" : "value");
   bool missed = json_is_false (json_object_get (result, "found"));
   if (arguments_has (cli->arguments, "json"))
     output_json (cli->out, result);

@@ -1,7 +1,7 @@
 /* follow, mute and bookmark, and their opposites: the lists that are kept in user state. A running
  * daemon watches that, so they need not talk to it. */
-#include "daemon/cli/cli.h"
 #include "store/state/lists.h"
+#include "daemon/cli/cli.h"
 #include "store/text/pointer.h"
 #include "store/views/profile.h"
 
@@ -257,7 +257,8 @@ static const Option MUTE_OPTIONS[] = {
 
 static const Option BOOKMARK_OPTIONS[] = { { "remove", 0, NULL, "Remove the bookmarks" }, { 0 } };
 
-#define MUTE_DETAILS "WHAT is a person's KEY, a '#hashtag', or the note or nevent that began a thread."
+#define MUTE_DETAILS                                                                               \
+  "WHAT is a person's KEY, a '#hashtag', or the note or nevent that began a thread."
 
 const Command list_commands[] = {
   {

@@ -19,7 +19,6 @@ static const struct {
   { "Choose what you see", list_commands },
   { "Set up and inspect", settings_commands },
   { NULL, status_commands },
-  { NULL, why_commands },
   { NULL, kv_commands },
 };
 

@@ -1,0 +1,28 @@
+# All but main(), so that unit tests can link with it.
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'cli',
+    files(
+      'arguments.c',
+      'cli.c',
+      'filter-arguments.c',
+      'flow.c',
+      'import.c',
+      'kv.c',
+      'lists.c',
+      'output.c',
+      'req.c',
+      'safe-text.c',
+      'settings.c',
+      'status-printer.c',
+      'status.c',
+      'time-argument.c',
+      'view-printer.c',
+      'views.c',
+    ),
+    dependencies: writing_dep,
+  ),
+  dependencies: writing_dep,
+)
+
+roost = executable('roost', 'main.c', dependencies: cli_dep, install: true)

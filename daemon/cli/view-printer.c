@@ -95,7 +95,8 @@ print_excerpt (const ViewPrinter *printer, Flow *flow, const json_t *item, Text 
   }
 
   size_t start = MAX (json_integer_value (json_array_get (match, 0)) - EXCERPT_LEAD_BYTES, 0);
-  Span span = { character_start (content, start), character_start (content, start + EXCERPT_BYTES) };
+  Span span = { character_start (content, start),
+                character_start (content, start + EXCERPT_BYTES) };
   flow_text (flow, STYLE_FAINT, text_of (span.start > 0 ? "…" : ""));
   print_content (printer, flow, item, span);
   flow_text (flow, STYLE_FAINT, text_of (span.end < content.length ? "…" : ""));
@@ -106,7 +107,8 @@ print_body (const ViewPrinter *printer, Flow *flow, const json_t *item)
 {
   const json_t *warning = json_object_get (item, "content_warning");
   if (warning != NULL) {
-    flow_printf (flow, STYLE_BAD, "Content warning%s", json_string_length (warning) > 0 ? ": " : "");
+    flow_printf (flow, STYLE_BAD, "Content warning%s",
+                 json_string_length (warning) > 0 ? ": " : "");
     flow_text (flow, STYLE_BAD, json_string_text (warning));
     flow_text (flow, STYLE_FAINT, text_of (printer->reveals ? "" : " (--reveal shows the note)"));
     flow_end_line (flow);

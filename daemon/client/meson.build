@@ -4,5 +4,6 @@ client_sources += files(
   'daemon-link.c',
   'launch.c',
   'line-channel.c',
+  'store-status.c',
   'unix-socket.c',
 )
