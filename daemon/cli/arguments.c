@@ -1,7 +1,6 @@
 #include "daemon/cli/arguments.h"
 
 #include <getopt.h>
-#include <stdint.h>
 
 enum {
   GOT_OPERAND = 1,

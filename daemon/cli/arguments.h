@@ -1,6 +1,8 @@
 /* A command line, taken apart. Its strings are borrowed from argv, and need not be UTF-8. */
 #pragma once
 
+#include <stdint.h>
+
 #include "daemon/cli/command.h"
 
 typedef struct {

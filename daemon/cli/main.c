@@ -1,4 +1,5 @@
 /* roost: the command line (docs/cli.md). */
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -141,9 +142,20 @@ log_message (G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags leve
   output_flush (err, NULL);
 }
 
+/* Were one of the three closed, a file of the store could take its number, and our output. */
+static void
+occupy_standard_descriptors (void)
+{
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl (fd, F_GETFD) < 0 && open ("/dev/null", O_RDONLY) != fd)
+      exit (EXIT_FAILURE);
+}
+
 int
 main (G_GNUC_UNUSED int argc, char **argv)
 {
+  occupy_standard_descriptors ();
+
   /* These become errors of write(), so that locks are let go and the cause can be named. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);

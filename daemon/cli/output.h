@@ -4,9 +4,7 @@
  * of any snapshot first. */
 #pragma once
 
-#include <jansson.h>
-
-#include "store/event/event.h"
+#include "store/event/json-string.h"
 
 typedef enum {
   STYLE_PLAIN,
