@@ -1,0 +1,2 @@
+programs = ['text', 'time']
+uses = [cli_dep]

@@ -1,0 +1,1 @@
+programs = ['event-json', 'filter', 'reference', 'tags']
