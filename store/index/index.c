@@ -19,6 +19,7 @@ enum {
 struct Index {
   MDB_env *env;
   int fd;
+  bool has_lost_writes;
   char *directory; /* the store's: a generation's own is renamed */
   MDB_dbi keys[KEY_TABLE_COUNT];
   MDB_dbi values[VALUE_TABLE_COUNT];
@@ -86,6 +87,13 @@ file_is_short (Index *index)
   return fstat (index->fd, &file) == 0 && (uint64_t) file.st_size < size;
 }
 
+/* LMDB has no checksums, and gives up on some kinds of damage by aborting. */
+static void
+explain_abort (MDB_env *env G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
+{
+  g_warning ("the indexes are damaged; delete the store's index.mdb, and " ADVICE);
+}
+
 static bool
 open_environment (Index *index, const char *path, unsigned flags, GError **error)
 {
@@ -95,6 +103,7 @@ open_environment (Index *index, const char *path, unsigned flags, GError **error
   /* Losing the last commit is harmless, since the log is replayed: hence MDB_NOMETASYNC. */
   flags |= MDB_NOSUBDIR | MDB_NOTLS | MDB_NOMETASYNC;
   return succeeded (mdb_env_create (&index->env), error) &&
+         succeeded (mdb_env_set_assert (index->env, explain_abort), error) &&
          succeeded (mdb_env_set_maxdbs (index->env, KEY_TABLE_COUNT + VALUE_TABLE_COUNT), error) &&
          succeeded (mdb_env_set_maxreaders (index->env, MOST_READERS), error) &&
          succeeded (mdb_env_set_mapsize (index->env, disk_map_size ()), error) &&
@@ -205,6 +214,8 @@ bool
 index_begin_write (Index *index, IndexTxn *txn, GError **error)
 {
   txn->index = index;
+  if (index->has_lost_writes)
+    return index_report_unreadable (error, "a write to them failed");
   index_clear_stale_readers (index);
   return succeeded (mdb_txn_begin (index->env, NULL, 0, &txn->lmdb), error);
 }
@@ -227,6 +238,10 @@ index_txn_commit (IndexTxn *txn, GError **error)
   int result = mdb_txn_commit (g_steal_pointer (&txn->lmdb));
   if (result == EIO && !disk_check_room (index->directory, FULL_DISK_BYTES, NULL))
     result = ENOSPC;
+
+  /* A failed sync may have lost the previous commit's meta page, and later commits would overwrite
+   * what the one before it points to. */
+  index->has_lost_writes = result == EIO;
 
   /* LMDB leaves unwritten the pages that it freed again, which would look like a cut file. */
   if (result == MDB_SUCCESS && file_is_short (index) &&
