@@ -47,7 +47,7 @@ watch_new (const char *directory, const char *name, WatchFunc func, void *data, 
   g_autoptr (Watch) watch = g_new (Watch, 1);
   *watch = (Watch){ .name = g_strdup (name), .func = func, .data = data };
   watch->fd = inotify_init1 (IN_NONBLOCK | IN_CLOEXEC);
-  if (watch->fd < 0 || inotify_add_watch (watch->fd, directory, IN_CLOSE_WRITE) < 0) {
+  if (watch->fd < 0 || inotify_add_watch (watch->fd, directory, IN_CLOSE_WRITE | IN_MOVED_TO) < 0) {
     roost_set_errno (error, errno, "cannot watch %s", directory);
     return NULL;
   }

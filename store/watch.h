@@ -10,8 +10,9 @@
 typedef struct Watch Watch;
 typedef void (*WatchFunc) (void *data);
 
-/* Calls @func in the thread-default main context soon after @name in @directory is touched; several
- * touches may give one call. Makes the folder if need be, and uses no CPU while nothing happens. */
+/* Calls @func in the thread-default main context soon after @name in @directory is written or
+ * replaced; several touches may give one call. Makes the folder if need be, and uses no CPU while
+ * nothing happens. */
 Watch *watch_new (const char *directory, const char *name, WatchFunc func, void *data,
                   GError **error);
 void watch_free (Watch *watch);

@@ -15,6 +15,10 @@
 
 #define LOCK_NAME "writer.lock"
 
+enum {
+  MOST_PENDING_KEYS = 5 << 20,
+};
+
 struct StoreWriter {
   Store *store;
   int lock_fd;
@@ -28,6 +32,12 @@ static int64_t
 get_time (const StoreWriter *writer)
 {
   return writer->fixed_time != 0 ? writer->fixed_time : g_get_real_time () / G_USEC_PER_SEC;
+}
+
+static bool
+is_full (const Ledger *ledger)
+{
+  return ledger_count_pending_keys (ledger) >= MOST_PENDING_KEYS;
 }
 
 static bool
@@ -116,7 +126,7 @@ recover (Generation *generation, const IndexSummary *summary, uint64_t size, GEr
 
   g_autoptr (Ledger) ledger = ledger_new (generation, error);
   while (ledger != NULL && ledger_get_length (ledger) < end)
-    if ((ledger_is_full (ledger) && !ledger_commit (ledger, error)) ||
+    if ((is_full (ledger) && !ledger_commit (ledger, error)) ||
         !ledger_replay_next (ledger, end, error))
       return NULL;
   return g_steal_pointer (&ledger);
@@ -156,12 +166,14 @@ create_first_generation (StoreWriter *writer, GError **error)
 {
   const char *directory = store_get_directory (writer->store);
   g_autofree char *parent = g_path_get_dirname (directory);
+  if (access (parent, R_OK) == 0 && !disk_sync_directory (parent, error))
+    return false;
+
   g_autoptr (Generation) generation = generation_create (directory, NULL, error);
   g_autoptr (Ledger) ledger = generation != NULL ? ledger_new (generation, error) : NULL;
   if (ledger == NULL || !generation_publish (generation, 1, error))
     return false;
 
-  disk_sync_directory (parent, NULL); /* it need not be ours to read */
   switch_to (writer, g_steal_pointer (&generation), g_steal_pointer (&ledger));
   return true;
 }
@@ -259,7 +271,7 @@ store_writer_add_known (StoreWriter *writer, const EventId *id, Provenance from,
 bool
 store_writer_is_full (const StoreWriter *writer)
 {
-  return ledger_is_full (writer->ledger);
+  return is_full (writer->ledger);
 }
 
 bool

@@ -3,7 +3,8 @@
 #include "store/index/sort.h"
 
 enum {
-  MOST_DIRTY_PAGES = 6144,
+  /* LMDB keeps the memory of its largest transaction for good. */
+  MOST_DIRTY_PAGES = 2048,
   USED_BYTES_A_PAGE = 2800, /* random insertion leaves pages about two thirds full */
 };
 

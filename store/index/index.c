@@ -120,6 +120,30 @@ open_value_table (IndexTxn *txn, ValueTable table, unsigned flags, GError **erro
       mdb_dbi_open (txn->lmdb, value_table_names[table], flags, &txn->index->values[table]), error);
 }
 
+/* The order of memcmp(), which is LMDB's own, but nearly always settled by one comparison. */
+static int
+compare_keys (const MDB_val *a, const MDB_val *b)
+{
+  size_t common = MIN (a->mv_size, b->mv_size);
+  for (uint8_t at = 0; at + sizeof (uint64_t) <= common; at += sizeof (uint64_t)) {
+    uint64_t one = key_decode (a->mv_data, (KeySpan){ at, sizeof one });
+    uint64_t other = key_decode (b->mv_data, (KeySpan){ at, sizeof other });
+    if (one != other)
+      return one < other ? -1 : 1;
+  }
+  int order = memcmp (a->mv_data, b->mv_data, common);
+  return order != 0 ? order : (a->mv_size > b->mv_size) - (a->mv_size < b->mv_size);
+}
+
+static bool
+open_key_table (IndexTxn *txn, KeyTable table, unsigned flags, GError **error)
+{
+  MDB_dbi *dbi = &txn->index->keys[table];
+  flags |= MDB_DUPSORT | MDB_DUPFIXED;
+  return succeeded (mdb_dbi_open (txn->lmdb, key_table_name (table), flags, dbi), error) &&
+         succeeded (mdb_set_dupsort (txn->lmdb, *dbi, compare_keys), error);
+}
+
 static bool
 open_tables (IndexTxn *txn, unsigned flags, GError **error)
 {
@@ -127,9 +151,7 @@ open_tables (IndexTxn *txn, unsigned flags, GError **error)
     if (!open_value_table (txn, table, flags, error))
       return false;
   for (KeyTable table = 0; table < KEY_TABLE_COUNT; table++)
-    if (!succeeded (mdb_dbi_open (txn->lmdb, key_table_name (table),
-                                  flags | MDB_DUPSORT | MDB_DUPFIXED, &txn->index->keys[table]),
-                    error))
+    if (!open_key_table (txn, table, flags, error))
       return false;
   return true;
 }

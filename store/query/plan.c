@@ -9,7 +9,7 @@
 enum {
   /* Added to the price of a plan that ignores the filter's authors or tags, since it is sure to
    * waste something. It keeps a small query from trying one at all. */
-  BROAD_PLAN_HANDICAP = 4 * COST_SEEK,
+  BROAD_PLAN_HANDICAP = 6 * COST_SEEK,
   /* How many kinds an author is taken to have used, when the filter names none or many. */
   USUAL_KINDS_OF_AUTHOR = 6,
   /* A reader without a limit is taken to want a page, or as much again as it has had. */

@@ -19,3 +19,18 @@ backup_store (Store *store, State *state, const char *directory, GError **error)
   /* User state goes first: its sync positions must not claim events that the copy lacks. */
   return state_copy (state, directory, error) && rebuild_copy_store (store, directory, error);
 }
+
+bool
+backup_file (const char *path, const char *directory, const char *name, GError **error)
+{
+  if (!g_file_test (path, G_FILE_TEST_EXISTS))
+    return true;
+
+  g_autofree char *copy = g_build_filename (directory, name, NULL);
+  g_autofree char *contents = NULL;
+  size_t size;
+  return g_file_get_contents (path, &contents, &size, error) &&
+         g_file_set_contents_full (copy, contents, (gssize) size,
+                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                   0600, error);
+}

@@ -6,3 +6,6 @@
 
 /* @directory must be new or empty. */
 bool backup_store (Store *store, State *state, const char *directory, GError **error);
+
+/* Adds the file at @path, if there is one, to the copy as @name. */
+bool backup_file (const char *path, const char *directory, const char *name, GError **error);

@@ -4,11 +4,6 @@
 #include "store/snapshot.h"
 #include "store/write/commit.h"
 
-enum {
-  /* About a million ordinary events, whose commit takes some 350 MB. */
-  MOST_PENDING_WEIGHT = 8 << 20,
-};
-
 struct Ledger {
   Generation *generation;
   Appender *appender;
@@ -247,10 +242,10 @@ ledger_add_watermarks (Ledger *ledger, const Watermarks *watermarks, GError **er
   return true;
 }
 
-bool
-ledger_is_full (const Ledger *ledger)
+size_t
+ledger_count_pending_keys (const Ledger *ledger)
 {
-  return ledger->pending.weight >= MOST_PENDING_WEIGHT;
+  return ledger->pending.weight;
 }
 
 bool

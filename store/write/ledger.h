@@ -39,7 +39,8 @@ bool ledger_add_sighting (Ledger *ledger, const EventId *id, const Stamp *stamp,
 bool ledger_add_fact (Ledger *ledger, const Fact *fact, GError **error);
 bool ledger_add_watermarks (Ledger *ledger, const Watermarks *watermarks, GError **error);
 
-bool ledger_is_full (const Ledger *ledger);
+/* Roughly. An ordinary event has seven, and a commit takes about 45 bytes of memory for each. */
+size_t ledger_count_pending_keys (const Ledger *ledger);
 bool ledger_has_pending (const Ledger *ledger);
 
 /* Puts the log on disk without indexing it. */

@@ -3,6 +3,8 @@
 #include "store/disk.h"
 
 enum {
+  /* Only the first commit fills index pages to the brim, so it should take all that it can. */
+  MOST_PENDING_KEYS = 8 << 20,
   REPLAY_SLICE_RECORDS = 4096,
   SPARE_ROOM_BYTES = 4 << 20,
 };
@@ -148,7 +150,8 @@ step (Rebuild *rebuild, uint64_t end, bool *caught_up, GError **error)
 {
   if (rebuild->ledger == NULL && !start (rebuild, error))
     return false;
-  if (ledger_is_full (rebuild->ledger) && !ledger_commit (rebuild->ledger, error))
+  if (ledger_count_pending_keys (rebuild->ledger) >= MOST_PENDING_KEYS &&
+      !ledger_commit (rebuild->ledger, error))
     return false;
   if (rebuild->mode == REBUILD_COMPACT)
     return compaction_step (rebuild, caught_up, error);

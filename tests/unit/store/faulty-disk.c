@@ -104,17 +104,22 @@ apply_dirty (const Node *node, GByteArray *bytes, GRand *random)
                        0);
 }
 
+void
+faulty_disk_look_away (void (*func) (void *data), void *data)
+{
+  disk.is_watching = false;
+  func (data);
+  disk.is_watching = true;
+}
+
 /* Returns whether this step is to fail, having set errno. */
 static bool
 step_fails (void)
 {
   if (!disk.is_watching)
     return false;
-  if (disk.plan.before_step != NULL) {
-    disk.is_watching = false;
-    disk.plan.before_step (disk.plan.data);
-    disk.is_watching = true;
-  }
+  if (disk.plan.before_step != NULL)
+    faulty_disk_look_away (disk.plan.before_step, disk.plan.data);
   errno = disk.plan.failure;
   return ++disk.steps == disk.plan.failing_step;
 }

@@ -18,6 +18,9 @@ typedef struct {
 /* Begins to watch @directory, which is empty. */
 void faulty_disk_start (const char *directory, const FaultPlan *plan);
 
+/* Calls @func without watching what it does. */
+void faulty_disk_look_away (void (*func) (void *data), void *data);
+
 /* Returns how many steps there were. */
 unsigned faulty_disk_stop (void);
 

@@ -59,9 +59,16 @@ survive_power_cut (const Life *life, GRand *random)
   faulty_disk_cut_power (image, random);
 
   g_autoptr (GError) error = NULL;
-  g_autoptr (StoreWriter) writer = store_writer_open (image, &error);
+  g_autofree char *directory = g_build_filename (image, "store", NULL);
+  g_autoptr (StoreWriter) writer = store_writer_open (directory, &error);
   g_assert_no_error (error);
   assert_nothing_lost (life, store_writer_get_store (writer));
+}
+
+static void
+survive_clean_cut (void *life)
+{
+  survive_power_cut (life, NULL);
 }
 
 static void
@@ -131,10 +138,11 @@ rebuild_during_round (Life *life, RebuildMode mode)
 static unsigned
 live (Life *life, FaultPlan plan)
 {
-  g_autoptr (ScratchDir) directory = scratch_dir_new ();
+  g_autoptr (ScratchDir) disk = scratch_dir_new ();
+  g_autofree char *directory = g_build_filename (disk, "store", NULL);
   life->rounds_sent = life->rounds_acknowledged = life->failures = 0;
   plan.data = life;
-  faulty_disk_start (directory, &plan);
+  faulty_disk_start (disk, &plan);
 
   open_writer (life, directory);
   send_round (life);
@@ -158,15 +166,9 @@ live (Life *life, FaultPlan plan)
   commit (life);
 
   assert_nothing_lost (life, store_writer_get_store (life->writer));
-  g_autoptr (ScratchDir) image = scratch_dir_new ();
-  faulty_disk_cut_power (image, NULL);
   g_clear_pointer (&life->writer, store_writer_free);
-  unsigned steps = faulty_disk_stop ();
-
-  g_autoptr (StoreWriter) after_cut = store_writer_open (image, &error);
-  g_assert_no_error (error);
-  assert_nothing_lost (life, store_writer_get_store (after_cut));
-  return steps;
+  faulty_disk_look_away (survive_clean_cut, life);
+  return faulty_disk_stop ();
 }
 
 static void

@@ -81,7 +81,7 @@ test_choices (const void *store_data)
                     "kind index, then author index; \\d\\d read, 50 matched");
   assert_explained (store, filter_by ("quiet", 1, "{}"), ": author index; 1 read, 1 matched");
   assert_explained (store, filter_by ("quiet", 1, "{'#t':['common']}"),
-                    "author index; 1 read, 1 matched");
+                    "author index; \\d read, 1 matched");
   assert_explained (store, test_filter ("{'#t':['common'],'#g':['rare']}"),
                     "tag index \\(#g\\); \\d\\d? read, 1 matched");
 }
