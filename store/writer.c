@@ -25,6 +25,8 @@ struct StoreWriter {
   Generation *generation;
   Ledger *ledger;
   bool older_are_retired;
+  StoreObserver observer;
+  void *observer_data;
   int64_t fixed_time; /* 0 for the clock's */
 };
 
@@ -252,9 +254,19 @@ store_writer_add (StoreWriter *writer, const VerifiedEvent *event, Provenance fr
 
   Stamp stamp = { .from = from };
   GError *failure = NULL;
-  return ledger_add_event (writer->ledger, fields, &stamp, now, outcome, &failure) ||
-         (mend_after (writer, failure, error) &&
-          ledger_add_event (writer->ledger, fields, &stamp, now, outcome, error));
+  bool judged = ledger_add_event (writer->ledger, fields, &stamp, now, outcome, &failure) ||
+                (mend_after (writer, failure, error) &&
+                 ledger_add_event (writer->ledger, fields, &stamp, now, outcome, error));
+  if (judged && writer->observer != NULL)
+    writer->observer (writer->store, fields, *outcome, writer->observer_data);
+  return judged;
+}
+
+void
+store_writer_set_observer (StoreWriter *writer, StoreObserver func, void *data)
+{
+  writer->observer = func;
+  writer->observer_data = data;
 }
 
 bool

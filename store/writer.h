@@ -32,6 +32,10 @@ bool store_writer_add (StoreWriter *writer, const VerifiedEvent *event, Provenan
 bool store_writer_add_known (StoreWriter *writer, const EventId *id, Provenance from, bool *held,
                              GError **error);
 
+/* Has @func called on the writer's thread for each event that the rules have judged. */
+typedef void (*StoreObserver) (Store *store, const Event *event, StoreOutcome outcome, void *data);
+void store_writer_set_observer (StoreWriter *writer, StoreObserver func, void *data);
+
 /* Whether so much awaits a commit that more would cost too much memory. */
 bool store_writer_is_full (const StoreWriter *writer);
 

@@ -1,5 +1,7 @@
 #include "daemon/cli/cli.h"
 
+#include "store/upkeep/follow-lists.h"
+
 #include "daemon/config/settings.h"
 
 #define WRITER_RETRY_MICROSECONDS (G_USEC_PER_SEC / 20)
@@ -114,8 +116,10 @@ cli_reach_writer (Cli *cli, Client **daemon, GError **error)
     cli->writer = store_writer_open (cli->paths->store, &cause);
     if (!cli_excuse (cause, ROOST_ERROR_BUSY, error))
       return false;
-    if (cli->writer != NULL)
-      return true;
+    if (cli->writer != NULL) {
+      follow_lists_keep (cli->writer, cli_get_state (cli, error));
+      return cli->state != NULL;
+    }
 
     if (tries == G_USEC_PER_SEC / WRITER_RETRY_MICROSECONDS)
       cli_say (cli, "Waiting for another program that is writing to %s", cli->paths->store);

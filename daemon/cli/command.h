@@ -42,3 +42,5 @@ extern const Command list_commands[];
 extern const Command settings_commands[];
 extern const Command kv_commands[];
 extern const Command status_commands[];
+extern const Command follow_list_commands[];
+extern const Command upkeep_commands[];

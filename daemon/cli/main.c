@@ -18,9 +18,11 @@ static const struct {
   { "Query and move events", req_commands },
   { NULL, import_commands },
   { "Choose what you see", list_commands },
+  { NULL, follow_list_commands },
   { "Set up and inspect", settings_commands },
   { NULL, status_commands },
   { NULL, kv_commands },
+  { "Look after the store", upkeep_commands },
 };
 
 static const Command *

@@ -28,7 +28,8 @@ run_check (Cli *cli, GError **error)
   if (report.problems->len > 0)
     return roost_fail (error, ROOST_ERROR_CORRUPT, "the store is damaged; run `roost reindex`");
 
-  output_line (cli->out, "The store is sound: checked %" PRIu64 " events and %" PRIu64 " signatures.",
+  output_line (cli->out,
+               "The store is sound: checked %" PRIu64 " events and %" PRIu64 " signatures.",
                report.events, report.signatures);
   return true;
 }
@@ -168,7 +169,8 @@ run_prune (Cli *cli, GError **error)
 
   g_autoptr (GString) filter = g_string_new (NULL);
   filter_append_json (filters->pdata[0], filter);
-  if (g_str_equal (filter->str, "{}") && g_strcmp0 (arguments_operand (cli->arguments, 0), "{}") != 0)
+  if (g_str_equal (filter->str, "{}") &&
+      g_strcmp0 (arguments_operand (cli->arguments, 0), "{}") != 0)
     return cli_fail_usage (cli, error, "prune needs a filter; '{}' matches everything");
 
   uint64_t count, last_arrival;
@@ -185,7 +187,8 @@ run_prune (Cli *cli, GError **error)
   g_autoptr (json_t) result = run_chore (cli, "prune", arguments, error);
   if (result == NULL)
     return false;
-  g_autofree char *done = g_strdup_printf ("Removed %" PRIu64 " events", number_in (result, "removed"));
+  g_autofree char *done =
+      g_strdup_printf ("Removed %" PRIu64 " events", number_in (result, "removed"));
   print_sizes (cli, done, result);
   return true;
 }
@@ -197,7 +200,7 @@ run_backup (Cli *cli, GError **error)
   Store *store = cli_get_store (cli, error);
   State *state = store != NULL ? cli_get_state (cli, error) : NULL;
   if (state == NULL || !backup_store (store, state, directory, error) ||
-      !backup_file (cli->paths->config_file, directory, "roost.conf", error))
+      !backup_file (cli->paths->settings, directory, "roost.conf", error))
     return false;
 
   output_line (cli->out, "The copy is in %s, and opens with --data-dir.", directory);
@@ -243,10 +246,11 @@ const Command upkeep_commands[] = {
       .name = "prune",
       .operands = "FILTER",
       .summary = "Remove the events that match, after showing them and asking",
-      .details = "The disk is freed at once. Pinned events go too, and a pruned deletion keeps its\n"
-                 "effect. FILTER and the options are those of 'roost req'.\n\n"
-                 "Example:\n"
-                 "  roost prune -k 7 --until 90d",
+      .details =
+          "The disk is freed at once. Pinned events go too, and a pruned deletion keeps its\n"
+          "effect. FILTER and the options are those of 'roost req'.\n\n"
+          "Example:\n"
+          "  roost prune -k 7 --until 90d",
       .max_operands = 1,
       .options = { filter_options, prune_options },
       .run = run_prune,

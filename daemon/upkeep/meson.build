@@ -1,0 +1,1 @@
+writing_sources += files('upkeep.c')

@@ -181,7 +181,7 @@ chore_get_next_size (const Chore *chore)
 {
   uint64_t least_growth = chore->max_size / LEAST_GROWTH_DIVISOR;
   if (chore->rebuild == NULL)
-    return chore->bytes_before + MAX (chore->headroom, least_growth);
+    return chore->bytes_before + MIN (MAX (chore->headroom, least_growth), INT64_MAX);
 
   /* What was pulled during the rewrite has not been weighed, so only if nothing more was removed
    * does the next round have to wait for growth. */
