@@ -44,6 +44,7 @@ typedef struct {
   GSource *wake; /* ready while there are notices */
   atomic_bool batches_disabled;
   _Atomic uint64_t signatures_batched, signatures_single;
+  _Atomic uint64_t good_run; /* signatures batched since a batch last failed */
 
   /* Not GLib's, whose locks ThreadSanitizer cannot see. */
   pthread_mutex_t lock;

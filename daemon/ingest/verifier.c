@@ -1,5 +1,10 @@
 #include "daemon/ingest/verifier.h"
 
+enum {
+  FIRST_STAKE = 4096,
+  STAKE_GROWTH = 8,
+};
+
 /* Returns the items whose id is right. */
 static GPtrArray *
 parse_and_hash (const Batch *batch)
@@ -33,58 +38,88 @@ is_stored (Snapshot *snapshot, const EventId *id)
   return snapshot != NULL && snapshot_find (snapshot, id, &found, NULL) && found != NULL;
 }
 
-/* Deals the items whose id is not known out to @together and @alone. */
-static void
-sort_unknown (Pipeline *pipeline, const Batch *batch, const GPtrArray *items, GPtrArray *together,
-              GPtrArray *alone)
+static bool
+is_on_probation (const Item *item)
+{
+  return item->sender->probation > 0;
+}
+
+/* Returns the items whose id is not known. */
+static GPtrArray *
+select_unknown (Pipeline *pipeline, const Batch *batch, const GPtrArray *items)
 {
   g_autoptr (Snapshot) snapshot = store_snapshot (pipeline->store, NULL);
+  GPtrArray *unknown = g_ptr_array_sized_new (items->len);
 
   for (unsigned i = 0; i < items->len; i++) {
     Item *item = items->pdata[i];
-    const Event *event = item->event;
+    const EventId *id = &item->event->id;
 
-    if (is_stored (snapshot, &event->id))
-      continue;
-    if (atomic_load (&item->sender->probation) > 0)
-      g_ptr_array_add (alone, item);
-    else if (!recent_ids_check (pipeline->recent, &event->id, batch->number))
-      g_ptr_array_add (together, item);
+    if (!is_stored (snapshot, id) &&
+        (is_on_probation (item) || !recent_ids_check (pipeline->recent, id, batch->number)))
+      g_ptr_array_add (unknown, item);
   }
+  return unknown;
 }
 
 static bool
-verify_together (const GPtrArray *items)
+verify_together (Pipeline *pipeline, const GPtrArray *items)
 {
   g_autofree const HashedEvent **hashed = g_new (const HashedEvent *, items->len);
   g_autofree const VerifiedEvent **verified = g_new (const VerifiedEvent *, items->len);
 
   for (unsigned i = 0; i < items->len; i++)
     hashed[i] = ((Item *) items->pdata[i])->hashed;
-  if (!event_verify_batch (hashed, items->len, verified))
+  if (!event_verify_batch (hashed, items->len, verified)) {
+    pipeline->good_run = 0;
     return false;
+  }
   for (unsigned i = 0; i < items->len; i++)
     ((Item *) items->pdata[i])->verified = verified[i];
+  pipeline->good_run += items->len;
+  pipeline->signatures_batched += items->len;
   return true;
+}
+
+static void
+verify_alone (Pipeline *pipeline, Item *item)
+{
+  item_verify_alone (item);
+  pipeline->signatures_single++;
+}
+
+static void
+verify_signatures (Pipeline *pipeline, Item **items, size_t count)
+{
+  g_autoptr (GPtrArray) together = g_ptr_array_sized_new (count);
+
+  for (size_t i = 0; i < count; i++)
+    if (is_on_probation (items[i]))
+      verify_alone (pipeline, items[i]);
+    else
+      g_ptr_array_add (together, items[i]);
+
+  if (together->len < VERIFY_MIN_BATCH || pipeline->batches_disabled ||
+      !verify_together (pipeline, together))
+    for (unsigned i = 0; i < together->len; i++)
+      verify_alone (pipeline, together->pdata[i]);
 }
 
 static void
 verify_batch (Pipeline *pipeline, const Batch *batch)
 {
   g_autoptr (GPtrArray) hashed = parse_and_hash (batch);
-  g_autoptr (GPtrArray) together = g_ptr_array_new ();
-  g_autoptr (GPtrArray) alone = g_ptr_array_new ();
+  g_autoptr (GPtrArray) unknown = select_unknown (pipeline, batch, hashed);
 
-  sort_unknown (pipeline, batch, hashed, together, alone);
-  if (together->len >= VERIFY_MIN_BATCH && !pipeline->batches_disabled &&
-      verify_together (together))
-    pipeline->signatures_batched += together->len;
-  else
-    g_ptr_array_extend (alone, together, NULL, NULL);
+  /* One bad signature wastes the whole equation, so the stake grows only as equations hold. */
+  for (size_t done = 0, stake; done < unknown->len; done += stake) {
+    size_t left = unknown->len - done;
 
-  for (unsigned i = 0; i < alone->len; i++)
-    item_verify_alone (alone->pdata[i]);
-  pipeline->signatures_single += alone->len;
+    stake = MAX (FIRST_STAKE, STAKE_GROWTH * pipeline->good_run);
+    if (left < stake + stake / 2)
+      stake = left;
+    verify_signatures (pipeline, (Item **) unknown->pdata + done, stake);
+  }
 }
 
 void *
