@@ -20,9 +20,5 @@ writing_dep = declare_dependency(
 daemon_sources = []
 subdir('sync')
 subdir('server')
-daemon_dep = declare_dependency(
-  link_with: static_library('daemon', daemon_sources, dependencies: [writing_dep, relay_dep]),
-  dependencies: [writing_dep, relay_dep],
-)
 
 subdir('cli')

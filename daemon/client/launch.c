@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "daemon/client/programs.h"
+
 typedef struct {
   GSubprocess *process;
   GDataInputStream *log;
@@ -19,23 +21,6 @@ launch_free (Launch *launch)
   g_object_unref (launch->cancellable);
   g_free (launch->last_line);
   g_free (launch);
-}
-
-/* The roostd that was installed or built with this program comes before any on the PATH. */
-static char *
-find_daemon (void)
-{
-  static const char *const places[] = { "roostd", "../daemon/server/roostd" };
-  g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = self != NULL ? g_path_get_dirname (self) : NULL;
-
-  for (size_t i = 0; folder != NULL && i < G_N_ELEMENTS (places); i++) {
-    g_autofree char *path = g_canonicalize_filename (places[i], folder);
-
-    if (g_file_test (path, G_FILE_TEST_IS_EXECUTABLE))
-      return g_steal_pointer (&path);
-  }
-  return g_strdup ("roostd");
 }
 
 static void
@@ -91,7 +76,7 @@ launch_daemon (const Paths *paths, const char *const *flags, GCancellable *cance
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *program = find_daemon ();
+  g_autofree char *program = program_find ("roostd", "daemon/server");
   g_autoptr (GError) cause = NULL;
 
   g_strv_builder_add_many (builder, program, "--on-demand", NULL);

@@ -4,6 +4,7 @@ client_sources += files(
   'daemon-link.c',
   'launch.c',
   'line-channel.c',
+  'programs.c',
   'store-status.c',
   'unix-socket.c',
 )

@@ -1,7 +1,5 @@
 #include "daemon/server/access.h"
 
-#include <gio/gio.h>
-
 #include "relay/net/url.h"
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
@@ -21,9 +19,11 @@ access_clear (Access *access)
 const char *
 access_make_challenge (Access *access)
 {
+  g_autoptr (GError) error = NULL;
   Bytes32 random;
 
-  entropy_fill (&random, sizeof random);
+  if (!entropy_fill (&random, sizeof random, &error))
+    g_error ("%s", error->message);
   g_free (access->challenge);
   access->challenge = g_strdup (bytes32_to_hex (&random).text);
   return access->challenge;
@@ -45,7 +45,8 @@ first_value (const Event *event, const char *name)
   TagIter tags = event_tags (event);
   Hex32 scratch;
   Tag tag;
-  Text text = tag_iter_find (&tags, name, &tag) ? tag_value_text (tag.value, &scratch) : text_of ("");
+  Text text =
+      tag_iter_find (&tags, name, &tag) ? tag_value_text (tag.value, &scratch) : text_of ("");
 
   return g_strndup (text.data, text.length);
 }
@@ -75,7 +76,8 @@ access_authenticate (Access *access, const Event *event, const char *host, GErro
     return roost_fail (error, ROOST_ERROR_INVALID, "an AUTH event has kind %d", KIND_AUTH);
   if (g_strcmp0 (challenge, access->challenge) != 0)
     return roost_fail (error, ROOST_ERROR_INVALID, "that is not this connection's challenge");
-  if (event->created_at < now - AUTH_WINDOW_SECONDS || event->created_at > now + AUTH_WINDOW_SECONDS)
+  if (event->created_at < now - AUTH_WINDOW_SECONDS ||
+      event->created_at > now + AUTH_WINDOW_SECONDS)
     return roost_fail (error, ROOST_ERROR_INVALID, "created_at is too far from now");
   if (host != NULL && !names_host (relay, host))
     return roost_fail (error, ROOST_ERROR_INVALID, "the relay tag names another relay");

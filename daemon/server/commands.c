@@ -106,19 +106,6 @@ commands_free (Commands *commands)
   g_free (commands);
 }
 
-void
-call_move (Call *call, CommandPlace place, CommandFunc func, void *data)
-{
-  Commands *commands = call->commands;
-
-  call->command = (Command){ place, func, data };
-  if (place == COMMAND_ON_LOOP)
-    run_call (call, NULL);
-  else
-    g_thread_pool_push (place == COMMAND_LONG ? commands->long_workers : commands->workers, call,
-                        NULL);
-}
-
 bool
 commands_start (Commands *commands, const char *name, const char *id, json_t *arguments, int fd,
                 GCancellable *cancellable, CallOutputFunc output, void *data, CommandPlace *place,
@@ -142,6 +129,7 @@ commands_start (Commands *commands, const char *name, const char *id, json_t *ar
     .commands = commands,
     .link.data = call,
     .name = own_name,
+    .command = *command,
     .id = g_strdup (id),
     .arguments = json_incref (arguments),
     .fd = fd,
@@ -151,7 +139,11 @@ commands_start (Commands *commands, const char *name, const char *id, json_t *ar
   };
   g_queue_push_tail_link (&commands->calls, &call->link);
   *place = command->place;
-  call_move (call, command->place, command->func, command->data);
+  if (*place == COMMAND_ON_LOOP)
+    run_call (call, NULL);
+  else
+    g_thread_pool_push (*place == COMMAND_LONG ? commands->long_workers : commands->workers, call,
+                        NULL);
   return true;
 }
 

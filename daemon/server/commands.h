@@ -41,9 +41,6 @@ int call_get_fd (const Call *call);
 /* Cancelled, on the loop, when the client sends CLOSE or goes, or the daemon stops. Borrowed. */
 GCancellable *call_get_cancellable (const Call *call);
 
-/* From a command's function on the loop: goes on with @func at @place, which then answers. */
-void call_move (Call *call, CommandPlace place, CommandFunc func, void *data);
-
 /* Sends ["PROGRESS", id, @report] ahead of the answer, and takes over @report. */
 void call_report (Call *call, json_t *report);
 

@@ -6,19 +6,31 @@
 /* Looking at hundreds of sockets is not free, so several turns may pass between two looks. */
 #define ROUND_USEC (2 * HUB_SLICE_USEC)
 
-static gboolean
-has_work (GSource *source)
+static bool
+has_work (const Hub *hub)
 {
-  Hub *hub = (Hub *) source;
-
   return hub->waiting.length > 0 || live_has_work (hub->live);
 }
 
+/* After each round the hub sits out one pass of the loop. Were it always ready, sources of lower
+ * priority, such as the relays' sockets, would never run during a long result. */
 static gboolean
 prepare (GSource *source, int *timeout)
 {
-  *timeout = -1;
-  return has_work (source);
+  Hub *hub = (Hub *) source;
+
+  *timeout = hub->is_resting ? 0 : -1;
+  return has_work (hub) && !hub->is_resting;
+}
+
+static gboolean
+check (GSource *source)
+{
+  Hub *hub = (Hub *) source;
+  bool was_resting = hub->is_resting;
+
+  hub->is_resting = false;
+  return has_work (hub) && !was_resting;
 }
 
 static gboolean
@@ -35,6 +47,7 @@ dispatch (GSource *source, G_GNUC_UNUSED GSourceFunc callback, G_GNUC_UNUSED voi
     if (g_get_monotonic_time () >= deadline)
       break;
   }
+  hub->is_resting = has_work (hub);
   return G_SOURCE_CONTINUE;
 }
 
@@ -47,7 +60,7 @@ on_commit (G_GNUC_UNUSED const GError *error, void *data)
 Hub *
 hub_new (Store *store, Ingest *ingest, Commands *commands, Sync *sync, const Settings *settings)
 {
-  static GSourceFuncs funcs = { .prepare = prepare, .check = has_work, .dispatch = dispatch };
+  static GSourceFuncs funcs = { .prepare = prepare, .check = check, .dispatch = dispatch };
   Hub *hub = (Hub *) g_source_new (&funcs, sizeof (Hub));
 
   hub->store = store;

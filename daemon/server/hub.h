@@ -27,6 +27,7 @@ typedef struct {
   Live *live;
   GQueue sessions; /* Session */
   GQueue waiting;  /* Session, for a turn */
+  bool is_resting;
 } Hub;
 
 typedef struct {

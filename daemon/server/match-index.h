@@ -20,5 +20,6 @@ void match_index_free (MatchIndex *index);
 MatchEntries *match_index_add (MatchIndex *index, const GPtrArray *filters, void *owner);
 void match_index_remove (MatchIndex *index, MatchEntries *entries);
 
-/* Sets @owners to those of every set that @event matches, and perhaps some more; each comes once. */
+/* Sets @owners to those of every set that @event matches, and perhaps some more; each comes once.
+ */
 void match_index_find (MatchIndex *index, const Event *event, GPtrArray *owners);

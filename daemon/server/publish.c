@@ -67,7 +67,8 @@ publish_event (Session *session, ClientMessage *message)
   if (session->source == NULL) {
     Provenance from = { .origin = session->access.is_owner ? ORIGIN_LOCAL : ORIGIN_WEBSOCKET };
 
-    session->source = ingest_source_new (session->hub->ingest, INGEST_CLIENT, from, &funcs, session);
+    session->source =
+        ingest_source_new (session->hub->ingest, INGEST_CLIENT, from, &funcs, session);
   }
   session->unanswered_events++;
   ingest_source_submit (session->source, g_steal_pointer (&message->event), 0);

@@ -224,10 +224,9 @@ handle (Session *session, Text text)
 
   /* A refusal tells the client that whatever had this id is over. */
   if (message.subscription != NULL)
-    subscription_close (session,
-                        message.type == CLIENT_MESSAGE_NEG_MSG ? CLIENT_MESSAGE_NEG_OPEN
-                                                               : message.type,
-                        message.subscription);
+    subscription_close (
+        session, message.type == CLIENT_MESSAGE_NEG_MSG ? CLIENT_MESSAGE_NEG_OPEN : message.type,
+        message.subscription);
   session_refuse (session, &message, reason_from_error (error), error->message);
 }
 

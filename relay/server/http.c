@@ -33,16 +33,24 @@ get_header (struct lws *wsi, enum lws_token_indexes token)
 
 /* The result hangs up, once the response has gone out. */
 static int
+respond_bytes (struct lws *wsi, const char *status, const char *headers, Text body)
+{
+  g_autoptr (GString) response = g_string_new (NULL);
+
+  g_string_printf (response,
+                   "HTTP/1.1 %s\r\n%sContent-Length: %zu\r\nVary: Accept\r\n"
+                   "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n",
+                   status, headers, body.length);
+  if (lws_hdr_total_length (wsi, WSI_TOKEN_HEAD_URI) == 0)
+    g_string_append_len (response, body.data, (gssize) body.length);
+  lws_write (wsi, (unsigned char *) response->str, response->len, LWS_WRITE_RAW);
+  return -1;
+}
+
+static int
 respond (struct lws *wsi, const char *status, const char *headers, const char *body)
 {
-  bool is_head = lws_hdr_total_length (wsi, WSI_TOKEN_HEAD_URI) > 0;
-  g_autofree char *response =
-      g_strdup_printf ("HTTP/1.1 %s\r\n%sContent-Length: %zu\r\nVary: Accept\r\n"
-                       "X-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n%s",
-                       status, headers, strlen (body), is_head ? "" : body);
-
-  lws_write (wsi, (unsigned char *) response, strlen (response), LWS_WRITE_RAW);
-  return -1;
+  return respond_bytes (wsi, status, headers, text_of (body));
 }
 
 /* A page can point a name of its own at our address and so become our "own" origin. It cannot do
@@ -69,7 +77,8 @@ allows_origin (Listener *listener, const char *header, const char *host)
 {
   if (header == NULL)
     return true;
-  if (strlen (header) >= LISTENER_MAX_HEADER_BYTES || !g_str_is_ascii (header))
+  if (strlen (header) >= LISTENER_MAX_HEADER_BYTES ||
+      !g_regex_match_simple ("^[!-~]+$", header, G_REGEX_RAW, 0))
     return false;
 
   g_autofree char *origin = g_ascii_strdown (header, -1);
@@ -123,6 +132,14 @@ http_answer (Listener *listener, struct lws *wsi)
     return respond (wsi, "200 OK", "Content-Type: application/nostr+json\r\n" CORS_HEADERS,
                     body->str);
   }
+
+  g_autofree char *path = get_header (wsi, WSI_TOKEN_GET_URI);
+  g_autoptr (GBytes) image = path != NULL && listener->handlers->find_image != NULL
+                                 ? listener->handlers->find_image (path, listener->data)
+                                 : NULL;
+  if (image != NULL)
+    return respond_bytes (wsi, "200 OK", "Content-Type: image/png\r\n",
+                          (Text){ g_bytes_get_data (image, NULL), g_bytes_get_size (image) });
 
   g_string_printf (body, PAGE, host);
   return respond (wsi, "200 OK", TEXT_HEADERS, body->str);

@@ -33,6 +33,9 @@ typedef struct {
 
   /* Appends the NIP-11 document. If NULL, there is none. */
   void (*describe) (GString *out, void *data);
+
+  /* A new reference to the PNG that answers GET @path, or NULL for the usual page. May be NULL. */
+  GBytes *(*find_image) (const char *path, void *data);
 } ListenerHandlers;
 
 /* @host is a numeric address, or NULL for 127.0.0.1 and, where there is IPv6, ::1. Port 0 takes

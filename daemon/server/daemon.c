@@ -1,0 +1,205 @@
+#include "daemon/server/daemon.h"
+
+#include <stdlib.h>
+
+#include "daemon/server/commands-fetch.h"
+#include "daemon/server/reload.h"
+#include "daemon/server/unix-server.h"
+#include "daemon/server/websocket-server.h"
+
+/* How long a daemon that was started on demand stays without a client. */
+#define FIRST_CLIENT_SECONDS 10
+#define NEXT_CLIENT_SECONDS 2
+
+typedef struct {
+  void *data;
+  GDestroyNotify free;
+} Part;
+
+static void
+add_commands (Daemon *daemon)
+{
+  FetchSetup fetch = { daemon->paths, &daemon->settings, daemon->store, daemon->state,
+                       daemon->network };
+
+  daemon_keep (daemon, fetch_commands_add (daemon->commands, &fetch),
+               (GDestroyNotify) fetch_commands_free);
+  commands_add_daemon (daemon);
+  commands_add_import (daemon);
+  commands_add_kv (daemon);
+  commands_add_views (daemon);
+}
+
+static void
+part_clear (void *data)
+{
+  Part *part = data;
+
+  part->free (part->data);
+}
+
+void
+daemon_keep (Daemon *daemon, void *part, GDestroyNotify free)
+{
+  g_array_prepend_vals (daemon->parts, &(Part){ part, free }, 1);
+}
+
+static gboolean
+on_leave_timer (void *data)
+{
+  Daemon *daemon = data;
+
+  daemon->leave_timer = 0;
+  if (hub_count (daemon->hub).unix_clients == 0 && !daemon->settings->background) {
+    g_message ("the last client has left");
+    daemon_quit (daemon, EXIT_SUCCESS);
+  }
+  return G_SOURCE_REMOVE;
+}
+
+static void
+consider_leaving (Daemon *daemon, unsigned seconds)
+{
+  g_clear_handle_id (&daemon->leave_timer, g_source_remove);
+  if (daemon->options.on_demand)
+    daemon->leave_timer = g_timeout_add (seconds * 1000, on_leave_timer, daemon);
+}
+
+static void
+on_client_left (void *data)
+{
+  consider_leaving (data, NEXT_CLIENT_SECONDS);
+}
+
+static bool
+open_store (Daemon *daemon, GError **error)
+{
+  daemon->writer = store_writer_open (daemon->paths->store, error);
+  daemon->state = daemon->writer != NULL ? state_open (daemon->paths->store, error) : NULL;
+  if (daemon->state == NULL)
+    return false;
+
+  daemon->store = store_writer_get_store (daemon->writer);
+  daemon->ingest = ingest_new (daemon->writer);
+  return true;
+}
+
+static bool
+open_sockets (Daemon *daemon, GError **error)
+{
+  daemon->commands = commands_new ();
+  daemon->hub =
+      hub_new (daemon->store, daemon->ingest, daemon->commands, daemon->sync, daemon->settings);
+  add_commands (daemon);
+
+  /* Whoever started us on demand wants their feed, with or without the listener. */
+  daemon->websocket_server = websocket_server_new (daemon->hub);
+  if (!websocket_server_configure (daemon->websocket_server, daemon->settings,
+                                   daemon->options.on_demand ? &daemon->settings_error : error)) {
+    if (!daemon->options.on_demand)
+      return false;
+    g_warning ("%s", daemon->settings_error->message);
+  }
+
+  daemon->unix_server =
+      unix_server_new (daemon->paths->socket, daemon->hub, on_client_left, daemon, error);
+  return daemon->unix_server != NULL;
+}
+
+static bool
+start (Daemon *daemon, GError **error)
+{
+  /* The watch comes first, so that no change is missed while the store opens. */
+  daemon->reload = reload_new (daemon);
+  daemon->settings = settings_load (daemon->paths->settings, daemon->flags, error);
+  if (daemon->settings == NULL)
+    return false;
+  logging_set_level (daemon->options.logging, daemon->settings->log_level);
+
+  if (!open_store (daemon, error))
+    return false;
+  reload_apply_first (daemon->reload);
+  return open_sockets (daemon, error);
+}
+
+Daemon *
+daemon_new (const Paths *paths, const SettingFlags *flags, DaemonOptions options, GError **error)
+{
+  Daemon *daemon = g_new (Daemon, 1);
+
+  *daemon = (Daemon){
+    .paths = paths,
+    .flags = flags,
+    .options = options,
+    .started_at = g_get_monotonic_time (),
+    .parts = g_array_new (false, false, sizeof (Part)),
+    .is_running = true,
+  };
+  g_array_set_clear_func (daemon->parts, part_clear);
+
+  if (!start (daemon, error)) {
+    daemon_free (daemon);
+    return NULL;
+  }
+  consider_leaving (daemon, FIRST_CLIENT_SECONDS);
+  return daemon;
+}
+
+void
+daemon_run (Daemon *daemon)
+{
+  /* Owning the context spares it a wake-up for each source that the loop itself adds. */
+  g_main_context_acquire (NULL);
+  while (daemon->is_running)
+    g_main_context_iteration (NULL, true);
+  g_main_context_release (NULL);
+}
+
+void
+daemon_quit (Daemon *daemon, int exit_status)
+{
+  if (daemon->is_running)
+    daemon->exit_status = exit_status;
+  daemon->is_running = false;
+}
+
+/* Ends all that produces work, and then puts what it has produced on disk. */
+static void
+finish_work (Daemon *daemon)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (daemon->commands != NULL)
+    commands_stop (daemon->commands);
+  g_clear_pointer (&daemon->reload, reload_free);
+  g_array_unref (daemon->parts);
+
+  if (daemon->ingest != NULL && !ingest_stop (daemon->ingest, &error)) {
+    g_warning ("some events could not be stored: %s", error->message);
+    daemon->exit_status = EXIT_FAILURE;
+  }
+  if (daemon->hub != NULL)
+    hub_flush (daemon->hub);
+}
+
+int
+daemon_free (Daemon *daemon)
+{
+  finish_work (daemon);
+
+  g_clear_pointer (&daemon->unix_server, unix_server_free);
+  g_clear_pointer (&daemon->websocket_server, websocket_server_free);
+  g_clear_handle_id (&daemon->leave_timer, g_source_remove);
+  g_clear_pointer (&daemon->hub, hub_free);
+  g_clear_pointer (&daemon->network, network_free);
+  g_clear_pointer (&daemon->commands, commands_free);
+  g_clear_pointer (&daemon->ingest, ingest_free);
+  g_clear_pointer (&daemon->state, state_unref);
+  g_clear_pointer (&daemon->writer, store_writer_free);
+  g_clear_pointer (&daemon->settings, settings_unref);
+  g_clear_error (&daemon->settings_error);
+
+  int exit_status = daemon->exit_status;
+  g_free (daemon);
+  return exit_status;
+}

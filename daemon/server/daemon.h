@@ -1,0 +1,68 @@
+/* roostd: the store, what writes to it, and the ways in. All of it lives on the default main
+ * context, and `store` and `state` may be used from any thread. */
+#pragma once
+
+#include "daemon/config/paths.h"
+#include "daemon/server/hub.h"
+#include "daemon/server/logging.h"
+#include "relay/net/network.h"
+#include "store/state/state.h"
+
+typedef struct Reload Reload;
+typedef struct UnixServer UnixServer;
+typedef struct WebsocketServer WebsocketServer;
+
+typedef struct {
+  bool once;      /* stop when the relays are caught up */
+  bool on_demand; /* stop when the last client has left, unless the settings say otherwise */
+  Logging *logging;
+} DaemonOptions;
+
+typedef struct {
+  const Paths *paths;
+  const SettingFlags *flags;
+  DaemonOptions options;
+  int64_t started_at; /* monotonic */
+
+  Settings *settings;     /* replaced by a reload: take a reference to keep it */
+  GError *settings_error; /* why they are not what roost.conf says, or NULL */
+
+  StoreWriter *writer;
+  Store *store;
+  State *state;
+  Ingest *ingest;
+  Network *network;
+  Sync *sync;
+  Commands *commands;
+  Hub *hub;
+  UnixServer *unix_server;
+  WebsocketServer *websocket_server;
+  Reload *reload;
+
+  GArray *parts; /* see daemon_keep() */
+  unsigned leave_timer;
+  bool is_running;
+  int exit_status;
+} Daemon;
+
+/* Opens the store and the sockets. @paths and @flags must outlive the daemon. */
+Daemon *daemon_new (const Paths *paths, const SettingFlags *flags, DaemonOptions options,
+                    GError **error);
+
+/* Puts all that was received on disk and answers for it, before it closes the clients. Returns the
+ * exit status. */
+int daemon_free (Daemon *daemon);
+
+/* Until daemon_quit(). */
+void daemon_run (Daemon *daemon);
+void daemon_quit (Daemon *daemon, int exit_status);
+
+/* For what commands need: @free is called on @part once no command runs on a thread any more, and
+ * before the network and the ingest pipeline end. It must answer any calls that @part still has. */
+void daemon_keep (Daemon *daemon, void *part, GDestroyNotify free);
+
+/* Each of the commands-TOPIC.c. */
+void commands_add_daemon (Daemon *daemon);
+void commands_add_import (Daemon *daemon);
+void commands_add_kv (Daemon *daemon);
+void commands_add_views (Daemon *daemon);
