@@ -57,7 +57,7 @@ type_from_name (Text url)
     if (extension.length == strlen (known[i].extension) &&
         plain_has_prefix (extension, known[i].extension))
       return known[i].type;
-  return MEDIA_NONE;
+  return MEDIA_UNKNOWN;
 }
 
 static MediaType
@@ -67,7 +67,7 @@ type_from_mime (Text mime)
     return MEDIA_IMAGE;
   if (plain_has_prefix (mime, "video/"))
     return MEDIA_VIDEO;
-  return plain_has_prefix (mime, "audio/") ? MEDIA_AUDIO : MEDIA_NONE;
+  return plain_has_prefix (mime, "audio/") ? MEDIA_AUDIO : MEDIA_UNKNOWN;
 }
 
 /* "3024x4032"; some clients write "3024.0x4032.0". */
@@ -97,7 +97,7 @@ media_describe (Text url, const Tag *imeta)
     media.description = plain_cut (find_field (imeta, "alt "), MAX_DESCRIPTION_BYTES);
     read_dimensions (find_field (imeta, "dim "), &media);
   }
-  if (media.type == MEDIA_NONE)
+  if (media.type == MEDIA_UNKNOWN)
     media.type = type_from_name (url);
   return media;
 }

@@ -4,7 +4,7 @@
 #include "store/event/tags.h"
 
 typedef enum {
-  MEDIA_NONE,
+  MEDIA_UNKNOWN,
   MEDIA_IMAGE,
   MEDIA_VIDEO,
   MEDIA_AUDIO,

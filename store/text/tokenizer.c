@@ -65,7 +65,7 @@ match_link (Tokenizer *tokenizer, Text rest, Token *out)
     return false;
 
   Media media = tag_table_get_media (get_tags (tokenizer), url);
-  if (media.type == MEDIA_NONE)
+  if (media.type == MEDIA_UNKNOWN)
     *out = (Token){ .type = TOKEN_LINK, .source = url, .value = url };
   else
     *out = (Token){ .type = TOKEN_MEDIA, .source = url, .value = url, .media = media };
