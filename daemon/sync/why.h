@@ -1,11 +1,13 @@
-/* The answer to `why` when no daemon runs. It pulls in no network code. */
+/* The answer to `why` (docs/sync.md). It pulls in no network code. */
 #pragma once
 
-#include <jansson.h>
-
+#include "relay/sync/puller.h"
 #include "store/state/state.h"
 #include "store/store.h"
 
-/* What the saved positions and @person's relay list say, in the form of the `why` command
- * (docs/sync.md), with "running" false. */
+/* In a running daemon. */
+json_t *why_from_puller (const Puller *puller, Snapshot *snapshot, const Pubkey *person,
+                         GError **error);
+
+/* With none: what the saved positions and @person's relay list say. */
 json_t *why_from_saved (Store *store, State *state, const Pubkey *person, GError **error);

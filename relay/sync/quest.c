@@ -1,0 +1,124 @@
+#include "relay/sync/quest.h"
+
+struct Quest {
+  Puller *puller;
+  bool urgent;
+  const QuestFuncs *funcs;
+  void *data;
+  unsigned pending, events;
+  GHashTable *asked, *answered; /* of Peer */
+};
+
+/* One filter at one relay. */
+typedef struct {
+  Quest *quest;
+  Peer *peer;
+  unsigned pages_left;
+} Leg;
+
+Quest *
+quest_new (Puller *puller, bool urgent, const QuestFuncs *funcs, void *data)
+{
+  Quest *quest = g_new (Quest, 1);
+  *quest = (Quest){ .puller = puller,
+                    .urgent = urgent,
+                    .funcs = funcs,
+                    .data = data,
+                    .asked = g_hash_table_new (NULL, NULL),
+                    .answered = g_hash_table_new (NULL, NULL) };
+  return quest;
+}
+
+void
+quest_free (Quest *quest)
+{
+  g_return_if_fail (quest_is_idle (quest));
+  g_hash_table_unref (quest->asked);
+  g_hash_table_unref (quest->answered);
+  g_free (quest);
+}
+
+static void on_verified (const Event *event, StoreOutcome outcome, void *data);
+static void on_done (const Request *request, Filter *filter, void *data);
+static const ErrandFuncs errand_funcs = { on_verified, on_done };
+
+static void
+on_verified (const Event *event, StoreOutcome outcome, void *data)
+{
+  Quest *quest = ((Leg *) data)->quest;
+  quest->events += outcome == STORE_ADDED;
+  if (outcome == STORE_ADDED || outcome == STORE_DUPLICATE)
+    quest->funcs->found (event, quest->data);
+}
+
+static bool
+turn_page (Leg *leg, const Page *page, const Filter *filter)
+{
+  if (leg->pages_left == 0 || page->verified.count == 0 || !page_is_full (page, &page->verified))
+    return false;
+
+  g_autoptr (Filter) next = filter_copy (filter);
+  next->until = MIN (page->verified.oldest, filter->until - 1);
+  if (next->until < next->since)
+    return false;
+  leg->pages_left--;
+  peer_add_errand (leg->peer, next, leg->quest->urgent, &errand_funcs, leg);
+  return true;
+}
+
+static void
+on_done (const Request *request, Filter *filter, void *data)
+{
+  Leg *leg = data;
+  Quest *quest = leg->quest;
+  bool answered = errand_was_answered (request);
+
+  if (answered)
+    g_hash_table_add (quest->answered, leg->peer);
+  if (!answered || !turn_page (leg, &request->page, filter)) {
+    quest->pending--;
+    g_free (leg);
+  }
+  quest->funcs->progress (quest->data);
+}
+
+void
+quest_ask (Quest *quest, const char *url, Filter *filter, unsigned pages)
+{
+  Peer *peer = puller_reach (quest->puller, url);
+  if (peer == NULL)
+    return;
+
+  g_autoptr (Filter) limited = filter_copy (filter);
+  limited->limit = MIN (filter->limit, ENVELOPE_PAGE);
+  g_autoptr (GPtrArray) parts = filter_array_new ();
+  envelope_fit (limited, parts);
+
+  for (unsigned i = 0; i < parts->len; i++) {
+    Leg *leg = g_new (Leg, 1);
+    *leg = (Leg){ quest, peer, pages - 1 };
+    quest->pending++;
+    peer_add_errand (peer, parts->pdata[i], quest->urgent, &errand_funcs, leg);
+  }
+  g_hash_table_add (quest->asked, peer);
+}
+
+void
+quest_ask_each (Quest *quest, const GPtrArray *urls, Filter *filter, unsigned pages)
+{
+  for (unsigned i = 0; i < urls->len; i++)
+    quest_ask (quest, urls->pdata[i], filter, pages);
+}
+
+bool
+quest_is_idle (const Quest *quest)
+{
+  return quest->pending == 0;
+}
+
+QuestOutcome
+quest_outcome (const Quest *quest)
+{
+  return (QuestOutcome){ quest->events, g_hash_table_size (quest->asked),
+                         g_hash_table_size (quest->answered) };
+}

@@ -1,0 +1,60 @@
+#include "relay/sync/topic.h"
+
+#include "store/event/kinds.h"
+
+enum {
+  MOST_KINDS = 8
+};
+
+static const struct {
+  const char *name;
+  size_t kind_count;
+  uint16_t kinds[MOST_KINDS];
+} topics[TOPIC_COUNT] = {
+  [TOPIC_OWN_LISTS] = { "own-lists",
+                        4,
+                        { KIND_MUTE_LIST, KIND_BOOKMARK_LIST, KIND_BLOCKED_RELAYS,
+                          KIND_FOLLOW_SET } },
+  [TOPIC_PROFILE] = { "profile", 3, { KIND_PROFILE, KIND_FOLLOW_LIST, KIND_RELAY_LIST } },
+  [TOPIC_NOTES] = { "notes",
+                    8,
+                    { KIND_NOTE, KIND_DELETION, KIND_REPOST, KIND_REACTION, KIND_GENERIC_REPOST,
+                      KIND_VANISH, KIND_COMMENT, KIND_ARTICLE } },
+  [TOPIC_MENTIONS] = { "mentions",
+                       7,
+                       { KIND_NOTE, KIND_REPOST, KIND_REACTION, KIND_GENERIC_REPOST, KIND_COMMENT,
+                         KIND_ZAP_RECEIPT, KIND_ARTICLE } },
+  [TOPIC_MIRROR] = { "mirror", 0, { 0 } },
+};
+
+const char *
+topic_name (Topic topic)
+{
+  return topics[topic].name;
+}
+
+Filter *
+topic_filter (Topic topic, const Pubkey *people, size_t count)
+{
+  Filter *filter = filter_new ();
+  filter_set_kinds (filter, topics[topic].kinds, topics[topic].kind_count);
+  if (topic == TOPIC_MENTIONS)
+    filter_set_tag_keys (filter, 'p', people, count);
+  else
+    filter_set_authors (filter, people, count);
+  return filter;
+}
+
+Bytes32
+topic_mirror_key (const Filter *mirror)
+{
+  g_autoptr (GString) json = g_string_new (NULL);
+  filter_append_json (mirror, json);
+
+  Bytes32 key;
+  size_t length = sizeof key.bytes;
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  g_checksum_update (checksum, (const uint8_t *) json->str, (gssize) json->len);
+  g_checksum_get_digest (checksum, key.bytes, &length);
+  return key;
+}
