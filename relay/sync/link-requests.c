@@ -2,8 +2,9 @@
 #include "relay/wire/client-message.h"
 
 #define SILENCE_DEADLINE SECONDS (20)
-#define EOSELESS_DEADLINE SECONDS (2) /* for a relay that sends events and never says it is done   \
-                                       */
+#define EOSELESS_DEADLINE                                                                          \
+  SECONDS (2) /* for a relay that sends events and never says it is done                           \
+               */
 #define NIP77_TRIAL_DEADLINE SECONDS (3)
 #define LONGEST_REQUEST MINUTES (5)
 

@@ -9,7 +9,7 @@ relay_sources += files(
   'link-messages.c',
   'link-requests.c',
   'link.c',
-  'live.c',
+  'listening.c',
   'lookups.c',
   'page.c',
   'pager.c',

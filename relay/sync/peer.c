@@ -47,7 +47,7 @@ peer_new (const Scope *scope, const char *url, PeerChangedFunc changed, void *da
   peer->link = link_new (scope->io, url, &scope->hurry, &link_funcs, peer);
   peer->errands = errands_new (peer->link);
   peer->pager = pager_new (scope, peer->link, peer->errands, peer->subjects);
-  peer->live = live_new (scope, peer->link, peer->subjects);
+  peer->listening = listening_new (scope, peer->link, peer->subjects);
   return peer;
 }
 
@@ -57,7 +57,7 @@ peer_free (Peer *peer)
   link_free (peer->link);
   errands_free (peer->errands);
   pager_free (peer->pager);
-  live_free (peer->live);
+  listening_free (peer->listening);
   subjects_free (peer->subjects);
   g_free (peer->forbidden);
   g_free (peer->url);
@@ -67,14 +67,14 @@ peer_free (Peer *peer)
 void
 peer_set_route (Peer *peer, const Route *route, const char *forbidden)
 {
-  live_record (peer->live);
+  listening_record (peer->listening);
   peer->roles = route != NULL ? route->roles : 0;
   peer->standing = route != NULL && route->standing;
   subjects_set_wants (peer->subjects, route != NULL ? (const Want *) route->wants->data : NULL,
                       route != NULL ? route->wants->len : 0);
   g_free (peer->forbidden);
   peer->forbidden = g_strdup (forbidden);
-  live_invalidate (peer->live);
+  listening_invalidate (peer->listening);
   peer->caught_up = peer->caught_up && pager_is_caught_up (peer->pager);
   wake (peer);
 }
@@ -139,7 +139,7 @@ begin_sweep (Peer *peer, int64_t now)
     peer->memory.lacked_nip77_at = 0;
     link_set_nip77 (peer->link, SUPPORT_UNKNOWN);
   }
-  live_record (peer->live);
+  listening_record (peer->listening);
   poll_subjects (peer, now, true);
   pager_sweep (peer->pager, overdue ? MAX (swept_at - LATE_SECONDS, 0) : SPAN_END);
   peer->sweep_unsaved = overdue || swept_at == 0;
@@ -150,7 +150,7 @@ static void
 send_requests (Peer *peer, int64_t now)
 {
   errands_send (peer->errands, true);
-  if (!live_send (peer->live))
+  if (!listening_send (peer->listening))
     return;
 
   if (next_sweep (peer) <= now)
@@ -235,7 +235,7 @@ take_stock (Peer *peer, Millis now, int64_t unix_time)
   peer->due = MIN (peer->due, work > now ? work : MILLIS_NEVER);
   peer->due = MIN (peer->due, link_finish_turn (peer->link));
   if (link_status (peer->link)->state == LINK_OPEN)
-    peer->due = MIN (peer->due, live_next_retry (peer->live));
+    peer->due = MIN (peer->due, listening_next_retry (peer->listening));
   if (idle)
     peer->due = MIN (peer->due, peer->idle_since + LINGER);
 }
@@ -273,7 +273,7 @@ void
 peer_rouse (Peer *peer)
 {
   link_forgive (peer->link, true);
-  live_record (peer->live);
+  listening_record (peer->listening);
   if (link_status (peer->link)->state == LINK_OPEN)
     poll_subjects (peer, peer->scope->io->unix_time (peer->scope->io), true);
   wake (peer);
@@ -307,7 +307,7 @@ peer_load (Peer *peer, Text saved, GError **error)
 char *
 peer_save (Peer *peer, bool always)
 {
-  live_record (peer->live);
+  listening_record (peer->listening);
   if (!peer->subjects->changed && !always)
     return NULL;
   peer->subjects->changed = false;

@@ -2,7 +2,7 @@
  * subscriptions and pages get its attention. When it may connect is the Puller's decision. */
 #pragma once
 
-#include "relay/sync/live.h"
+#include "relay/sync/listening.h"
 #include "relay/sync/pager.h"
 #include "relay/sync/positions.h"
 #include "relay/sync/routes.h"
@@ -38,7 +38,7 @@ struct Peer {
   /* Private. */
   const Scope *scope;
   Pager *pager;
-  Live *live;
+  Listening *listening;
   RelayMemory memory;
   int64_t sweep_begun_at;
   bool sweep_unsaved;

@@ -1,4 +1,4 @@
-#include "relay/sync/live.h"
+#include "relay/sync/listening.h"
 
 #include "relay/sync/batch.h"
 
@@ -7,7 +7,7 @@ enum {
   MOST_MEMBERS = ENVELOPE_FILTERS * ENVELOPE_VALUES,
 };
 
-struct Live {
+struct Listening {
   const Scope *scope;
   Link *link;
   Subjects *subjects;
@@ -20,33 +20,33 @@ struct Live {
 
 /* Each holds one topic, so that a refusal of one costs no other. */
 typedef struct {
-  Live *live;
+  Listening *listening;
   Request *request; /* NULL once it has ended */
   Batch batch;      /* its span is what is yet to be recorded */
   bool replaced;
 } Subscription;
 
-Live *
-live_new (const Scope *scope, Link *link, Subjects *subjects)
+Listening *
+listening_new (const Scope *scope, Link *link, Subjects *subjects)
 {
-  Live *live = g_new (Live, 1);
-  *live = (Live){
+  Listening *listening = g_new (Listening, 1);
+  *listening = (Listening){
     .scope = scope, .link = link, .subjects = subjects, .subscriptions = g_ptr_array_new ()
   };
-  return live;
+  return listening;
 }
 
 void
-live_free (Live *live)
+listening_free (Listening *listening)
 {
-  g_ptr_array_unref (live->subscriptions);
-  g_free (live);
+  g_ptr_array_unref (listening->subscriptions);
+  g_free (listening);
 }
 
 void
-live_invalidate (Live *live)
+listening_invalidate (Listening *listening)
 {
-  live->stale = true;
+  listening->stale = true;
 }
 
 static Subject *
@@ -70,10 +70,10 @@ record (Subscription *subscription)
 }
 
 void
-live_record (Live *live)
+listening_record (Listening *listening)
 {
-  for (unsigned i = 0; i < live->subscriptions->len; i++)
-    record (live->subscriptions->pdata[i]);
+  for (unsigned i = 0; i < listening->subscriptions->len; i++)
+    record (listening->subscriptions->pdata[i]);
 }
 
 /* The event's own time counts and not that of its arrival, which may be after a night's sleep. */
@@ -81,7 +81,7 @@ static void
 on_verified (const Request *request, const Event *event, StoreOutcome outcome G_GNUC_UNUSED)
 {
   Subscription *subscription = request->data;
-  SyncIo *io = subscription->live->scope->io;
+  SyncIo *io = subscription->listening->scope->io;
   Span *heard = &subscription->batch.span;
   if (request->page.end == PAGE_OPEN)
     heard->until = MAX (heard->until, MIN (event->created_at, io->unix_time (io)));
@@ -91,7 +91,7 @@ static void
 on_ended (const Request *request)
 {
   Subscription *subscription = request->data;
-  Live *live = subscription->live;
+  Listening *listening = subscription->listening;
   const GPtrArray *members = subscription->batch.members;
 
   subscription->request = NULL;
@@ -99,14 +99,15 @@ on_ended (const Request *request)
   if (subscription->replaced)
     return;
 
-  live->stale = true;
+  listening->stale = true;
   for (unsigned i = 0; i < members->len; i++)
     member (members, i)->listening = false;
   if (request->page.end == PAGE_REFUSED || request->page.end == PAGE_QUIET) {
     Topic topic = member (members, 0)->topic;
-    live->refusals[topic] = request->page.verified.count > 0 ? 1 : live->refusals[topic] + 1;
-    live->retry_at[topic] =
-        live->scope->io->now (live->scope->io) + link_back_off (live->link, live->refusals[topic]);
+    listening->refusals[topic] =
+        request->page.verified.count > 0 ? 1 : listening->refusals[topic] + 1;
+    listening->retry_at[topic] = listening->scope->io->now (listening->scope->io) +
+                                 link_back_off (listening->link, listening->refusals[topic]);
   }
 }
 
@@ -114,7 +115,7 @@ static void
 on_settled (const Request *request)
 {
   Subscription *subscription = request->data;
-  g_ptr_array_remove (subscription->live->subscriptions, subscription);
+  g_ptr_array_remove (subscription->listening->subscriptions, subscription);
   batch_clear (&subscription->batch);
   g_free (subscription);
 }
@@ -122,14 +123,14 @@ on_settled (const Request *request)
 static const RequestFuncs request_funcs = { on_verified, on_ended, on_settled };
 
 static void
-subscribe (Live *live, GPtrArray *members)
+subscribe (Listening *listening, GPtrArray *members)
 {
-  const Scope *scope = live->scope;
+  const Scope *scope = listening->scope;
   int64_t now = scope->io->unix_time (scope->io);
 
   for (unsigned i = 0; i < members->len; i++) {
     if (!member (members, i)->listening)
-      subjects_refresh (live->subjects, member (members, i), scope->reach, now);
+      subjects_refresh (listening->subjects, member (members, i), scope->reach, now);
     member (members, i)->listening = true;
   }
 
@@ -143,14 +144,15 @@ subscribe (Live *live, GPtrArray *members)
 
   Subscription *subscription = g_new (Subscription, 1);
   *subscription = (Subscription){
-    .live = live,
-    .batch = { .subjects = live->subjects,
+    .listening = listening,
+    .batch = { .subjects = listening->subjects,
                .members = g_ptr_array_ref (members),
                .span = { now + 1, now } },
   };
-  subscription->request = link_request (live->link, REQUEST_LIVE, (Filter *const *) filters->pdata,
-                                        filters->len, &request_funcs, subscription);
-  g_ptr_array_add (live->subscriptions, subscription);
+  subscription->request =
+      link_request (listening->link, REQUEST_LIVE, (Filter *const *) filters->pdata, filters->len,
+                    &request_funcs, subscription);
+  g_ptr_array_add (listening->subscriptions, subscription);
 }
 
 static bool
@@ -162,20 +164,20 @@ is_to_be_live (const Subject *subject, Topic topic, int64_t now)
 
 /* The members of each subscription that there should be. Subjects that do not fit are polled. */
 static GPtrArray *
-plan_groups (const Live *live)
+plan_groups (const Listening *listening)
 {
   static const Topic by_worth[] = { TOPIC_NOTES, TOPIC_MENTIONS, TOPIC_MIRROR, TOPIC_PROFILE,
                                     TOPIC_OWN_LISTS };
-  const GPtrArray *wanted = live->subjects->wanted;
-  int64_t now = live->scope->io->unix_time (live->scope->io);
-  unsigned capacity = link_capacity (live->link);
+  const GPtrArray *wanted = listening->subjects->wanted;
+  int64_t now = listening->scope->io->unix_time (listening->scope->io);
+  unsigned capacity = link_capacity (listening->link);
   unsigned most = MAX (capacity, KEPT_FOR_PAGING + capacity / 2) - KEPT_FOR_PAGING;
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
-  for (size_t rank = 0; !live->scope->hurry && rank < G_N_ELEMENTS (by_worth); rank++) {
+  for (size_t rank = 0; !listening->scope->hurry && rank < G_N_ELEMENTS (by_worth); rank++) {
     Topic topic = by_worth[rank];
     GPtrArray *group = NULL;
-    for (unsigned i = 0; live->retry_at[topic] == 0 && i < wanted->len; i++) {
+    for (unsigned i = 0; listening->retry_at[topic] == 0 && i < wanted->len; i++) {
       if (!is_to_be_live (wanted->pdata[i], topic, now))
         continue;
       if (group == NULL || group->len == MOST_MEMBERS || topic == TOPIC_MIRROR) {
@@ -206,58 +208,58 @@ take_same_group (GPtrArray *groups, const GPtrArray *members)
 
 /* Members that go on in a new subscription are listened to without a break, and need no refresh. */
 static void
-retire (Live *live, Subscription *old)
+retire (Listening *listening, Subscription *old)
 {
   for (unsigned i = 0; i < old->batch.members->len; i++)
     member (old->batch.members, i)->listening = false;
   old->replaced = true;
-  link_close_request (live->link, old->request);
+  link_close_request (listening->link, old->request);
 
-  for (unsigned i = 0; i < live->subscriptions->len; i++) {
-    const Subscription *other = live->subscriptions->pdata[i];
+  for (unsigned i = 0; i < listening->subscriptions->len; i++) {
+    const Subscription *other = listening->subscriptions->pdata[i];
     for (unsigned j = 0; other->request != NULL && j < other->batch.members->len; j++)
       member (other->batch.members, j)->listening = true;
   }
 }
 
 bool
-live_send (Live *live)
+listening_send (Listening *listening)
 {
-  Millis now = live->scope->io->now (live->scope->io);
+  Millis now = listening->scope->io->now (listening->scope->io);
   for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
-    if (live->retry_at[topic] != 0 && live->retry_at[topic] <= now) {
-      live->retry_at[topic] = 0;
-      live->stale = true;
+    if (listening->retry_at[topic] != 0 && listening->retry_at[topic] <= now) {
+      listening->retry_at[topic] = 0;
+      listening->stale = true;
     }
   }
-  if (!live->stale && live->planned_capacity == link_capacity (live->link))
+  if (!listening->stale && listening->planned_capacity == link_capacity (listening->link))
     return true;
-  live->planned_capacity = link_capacity (live->link);
+  listening->planned_capacity = link_capacity (listening->link);
 
-  g_autoptr (GPtrArray) groups = plan_groups (live);
+  g_autoptr (GPtrArray) groups = plan_groups (listening);
   g_autoptr (GPtrArray) outdated = g_ptr_array_new ();
-  for (unsigned i = 0; i < live->subscriptions->len; i++) {
-    Subscription *subscription = live->subscriptions->pdata[i];
+  for (unsigned i = 0; i < listening->subscriptions->len; i++) {
+    Subscription *subscription = listening->subscriptions->pdata[i];
     if (subscription->request != NULL && !take_same_group (groups, subscription->batch.members))
       g_ptr_array_add (outdated, subscription);
   }
 
   unsigned sent = 0;
-  for (; sent < groups->len && link_has_room (live->link, true); sent++)
-    subscribe (live, groups->pdata[sent]);
+  for (; sent < groups->len && link_has_room (listening->link, true); sent++)
+    subscribe (listening, groups->pdata[sent]);
   for (unsigned i = 0; i < outdated->len; i++)
-    retire (live, outdated->pdata[i]);
+    retire (listening, outdated->pdata[i]);
 
-  live->stale = sent < groups->len;
-  return !live->stale;
+  listening->stale = sent < groups->len;
+  return !listening->stale;
 }
 
 Millis
-live_next_retry (const Live *live)
+listening_next_retry (const Listening *listening)
 {
   Millis next = MILLIS_NEVER;
   for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
-    if (live->retry_at[topic] != 0)
-      next = MIN (next, live->retry_at[topic]);
+    if (listening->retry_at[topic] != 0)
+      next = MIN (next, listening->retry_at[topic]);
   return next;
 }

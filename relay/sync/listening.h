@@ -5,20 +5,20 @@
 #include "relay/sync/link.h"
 #include "relay/sync/subjects.h"
 
-typedef struct Live Live;
+typedef struct Listening Listening;
 
 /* All are borrowed. Free the link first. */
-Live *live_new (const Scope *scope, Link *link, Subjects *subjects);
-void live_free (Live *live);
+Listening *listening_new (const Scope *scope, Link *link, Subjects *subjects);
+void listening_free (Listening *listening);
 
 /* The wants have changed. */
-void live_invalidate (Live *live);
+void listening_invalidate (Listening *listening);
 
 /* Opens and closes subscriptions. False if some still wait for room, which paging should leave. */
-bool live_send (Live *live);
+bool listening_send (Listening *listening);
 
-/* When to call live_send() again for a subscription that the relay refused. */
-Millis live_next_retry (const Live *live);
+/* When to call listening_send() again for a subscription that the relay refused. */
+Millis listening_next_retry (const Listening *listening);
 
 /* Moves the positions up to the newest event that each subscription has brought. */
-void live_record (Live *live);
+void listening_record (Listening *listening);
