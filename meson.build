@@ -42,6 +42,7 @@ subdir('daemon')
 if get_option('reader')
   subdir('ui')
 endif
+subdir('sample')
 subdir('data')
 if get_option('tests')
   subdir('tests')

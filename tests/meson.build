@@ -6,7 +6,6 @@ support_dep = declare_dependency(
 )
 
 subdir('bench')
-subdir('sample')
 subdir('fuzz')
 
 test_environment = environment({'G_TEST_SRCDIR': meson.project_source_root()})
