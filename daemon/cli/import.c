@@ -85,6 +85,8 @@ finish_file (const ImportSummary *summary, const GError *error, void *data)
   if (summary->rejected > summary->problems->len)
     output_line (err, "%s: %" PRIu64 " more were rejected", importer->name,
                  summary->rejected - summary->problems->len);
+  if (error == NULL && count_events (summary) == 0)
+    output_line (err, "%s holds no events", importer->name);
   output_flush (err, NULL);
   if (error != NULL)
     return;

@@ -46,7 +46,7 @@ describe_program (GString *out)
     if (GROUPS[i].heading != NULL)
       g_string_append_printf (out, "\n%s:\n", GROUPS[i].heading);
     for (const Command *command = GROUPS[i].commands; command->name != NULL; command++)
-      g_string_append_printf (out, "  %-10s  %s\n", command->name, command->summary);
+      g_string_append_printf (out, "  %-12s  %s\n", command->name, command->summary);
   }
   g_string_append (out, "\nOptions:\n");
   arguments_describe_options (NULL, out);

@@ -74,8 +74,9 @@ static bool
 print_settings (Cli *cli, GError **error)
 {
   for (const Setting *setting = setting_table (); setting->name != NULL; setting++) {
-    output_printf (cli->out, STYLE_FAINT, "# %s (%s %s)", setting->summary, setting->name,
-                   setting->placeholder != NULL ? setting->placeholder : "true|false");
+    output_printf (cli->out, STYLE_FAINT, "# %s %s: %s", setting->name,
+                   setting->placeholder != NULL ? setting->placeholder : "true|false",
+                   setting->summary);
     output_end_line (cli->out);
     if (!print_setting (cli, setting->name, true, error))
       return false;
