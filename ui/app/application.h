@@ -1,0 +1,9 @@
+/* The command line, the one window, and the library behind it. */
+#pragma once
+
+#include <adwaita.h>
+
+#define ROOST_TYPE_APPLICATION (roost_application_get_type ())
+G_DECLARE_FINAL_TYPE (RoostApplication, roost_application, ROOST, APPLICATION, AdwApplication)
+
+RoostApplication *roost_application_new (void);

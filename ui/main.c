@@ -1,0 +1,17 @@
+#include <glib/gi18n.h>
+#include <locale.h>
+
+#include "ui/app/application.h"
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALE_DIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_application_name (_ ("Roost"));
+
+  g_autoptr (RoostApplication) application = roost_application_new ();
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}
