@@ -77,6 +77,7 @@ run_status (Call *call, void *data)
   set_error (status, "settings_error", daemon->settings_error);
   json_object_set_new (status, "store", store);
   json_object_set_new (status, "ingest", describe_ingest (daemon->ingest));
+  json_object_set_new (status, "upkeep", upkeep_get_status (daemon->upkeep));
   json_object_set_new (status, "clients", describe_clients (daemon->hub));
   json_object_set_new (status, "listener", websocket_server_get_status (daemon->websocket_server));
   call_reply (call, status);

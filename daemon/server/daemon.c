@@ -6,6 +6,7 @@
 #include "daemon/server/reload.h"
 #include "daemon/server/unix-server.h"
 #include "daemon/server/websocket-server.h"
+#include "store/upkeep/follow-lists.h"
 
 /* How long a daemon that was started on demand stays without a client. */
 #define FIRST_CLIENT_SECONDS 10
@@ -27,6 +28,7 @@ add_commands (Daemon *daemon)
   commands_add_daemon (daemon);
   commands_add_import (daemon);
   commands_add_kv (daemon);
+  commands_add_upkeep (daemon);
   commands_add_views (daemon);
 }
 
@@ -80,6 +82,7 @@ open_store (Daemon *daemon, GError **error)
     return false;
 
   daemon->store = store_writer_get_store (daemon->writer);
+  follow_lists_keep (daemon->writer, daemon->state);
   daemon->ingest = ingest_new (daemon->writer);
   return true;
 }
@@ -119,6 +122,9 @@ start (Daemon *daemon, GError **error)
   if (!open_store (daemon, error))
     return false;
   reload_apply_first (daemon->reload);
+  /* Not before the account is in user state, where its pins are read from. */
+  daemon->upkeep =
+      upkeep_new (daemon->ingest, daemon->store, daemon->state, daemon->settings->max_size);
   return open_sockets (daemon, error);
 }
 
@@ -173,6 +179,8 @@ finish_work (Daemon *daemon)
     commands_stop (daemon->commands);
   g_clear_pointer (&daemon->reload, reload_free);
   g_array_unref (daemon->parts);
+  if (daemon->upkeep != NULL)
+    upkeep_stop (daemon->upkeep);
 
   if (daemon->ingest != NULL && !ingest_stop (daemon->ingest, &error)) {
     g_warning ("some events could not be stored: %s", error->message);
@@ -193,6 +201,7 @@ daemon_free (Daemon *daemon)
   g_clear_pointer (&daemon->hub, hub_free);
   g_clear_pointer (&daemon->network, network_free);
   g_clear_pointer (&daemon->commands, commands_free);
+  g_clear_pointer (&daemon->upkeep, upkeep_free);
   g_clear_pointer (&daemon->ingest, ingest_free);
   g_clear_pointer (&daemon->state, state_unref);
   g_clear_pointer (&daemon->writer, store_writer_free);

@@ -5,6 +5,7 @@
 #include "daemon/config/paths.h"
 #include "daemon/server/hub.h"
 #include "daemon/server/logging.h"
+#include "daemon/upkeep/upkeep.h"
 #include "relay/net/network.h"
 #include "store/state/state.h"
 
@@ -31,6 +32,7 @@ typedef struct {
   Store *store;
   State *state;
   Ingest *ingest;
+  Upkeep *upkeep;
   Network *network;
   Sync *sync;
   Commands *commands;
@@ -65,4 +67,5 @@ void daemon_keep (Daemon *daemon, void *part, GDestroyNotify free);
 void commands_add_daemon (Daemon *daemon);
 void commands_add_import (Daemon *daemon);
 void commands_add_kv (Daemon *daemon);
+void commands_add_upkeep (Daemon *daemon);
 void commands_add_views (Daemon *daemon);

@@ -36,8 +36,9 @@ read_prune_arguments (Chore *chore, const json_t *arguments, GError **error)
 {
   const json_t *filter = json_object_get (arguments, "filter");
   const json_t *last_arrival = json_object_get (arguments, "last_arrival");
-  if (filter == NULL)
-    return roost_fail (error, ROOST_ERROR_INVALID, "prune needs a filter");
+  if (filter == NULL || json_object_size (arguments) > (last_arrival != NULL ? 2 : 1))
+    return roost_fail (error, ROOST_ERROR_INVALID,
+                       "prune takes a filter, and optionally last_arrival");
   if (last_arrival != NULL &&
       (!json_is_integer (last_arrival) || json_integer_value (last_arrival) < 0))
     return roost_fail (error, ROOST_ERROR_INVALID, "last_arrival must be an arrival number");
