@@ -41,6 +41,8 @@ subdir('relay')
 subdir('daemon')
 if get_option('reader')
   subdir('ui')
+  subdir('data/reader')
+  subdir('po')
 endif
 subdir('sample')
 subdir('data')
