@@ -80,6 +80,7 @@ run_status (Call *call, void *data)
   json_object_set_new (status, "upkeep", upkeep_get_status (daemon->upkeep));
   json_object_set_new (status, "clients", describe_clients (daemon->hub));
   json_object_set_new (status, "listener", websocket_server_get_status (daemon->websocket_server));
+  json_object_update_new (status, sync_get_status (daemon->sync));
   call_reply (call, status);
 }
 

@@ -28,6 +28,7 @@ add_commands (Daemon *daemon)
   commands_add_daemon (daemon);
   commands_add_import (daemon);
   commands_add_kv (daemon);
+  commands_add_sync (daemon);
   commands_add_upkeep (daemon);
   commands_add_views (daemon);
 }
@@ -87,6 +88,50 @@ open_store (Daemon *daemon, GError **error)
   return true;
 }
 
+static void
+on_commit (G_GNUC_UNUSED const GError *error, void *sync)
+{
+  sync_notify_commit (sync);
+}
+
+static void
+on_state_changed (void *sync)
+{
+  sync_notify_state_changed (sync);
+}
+
+static void
+on_caught_up (bool synced, void *daemon)
+{
+  if (!synced)
+    g_warning ("no relay could be synced");
+  daemon_quit (daemon, synced ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static bool
+start_sync (Daemon *daemon, GError **error)
+{
+  daemon->sync = sync_new (daemon->settings, daemon->store, daemon->state, daemon->ingest,
+                           daemon->network, error);
+  if (daemon->sync == NULL)
+    return false;
+
+  ingest_add_commit_hook (daemon->ingest, on_commit, daemon->sync);
+  if (daemon->options.once)
+    sync_when_done (daemon->sync, on_caught_up, daemon);
+  daemon->state_watch =
+      watch_new (daemon->paths->store, WATCH_STATE, on_state_changed, daemon->sync, error);
+  return daemon->state_watch != NULL;
+}
+
+static void
+stop_sync (Daemon *daemon)
+{
+  g_clear_pointer (&daemon->state_watch, watch_free);
+  ingest_remove_commit_hook (daemon->ingest, on_commit, daemon->sync);
+  sync_stop (daemon->sync);
+}
+
 static bool
 open_sockets (Daemon *daemon, GError **error)
 {
@@ -125,7 +170,7 @@ start (Daemon *daemon, GError **error)
   /* Not before the account is in user state, where its pins are read from. */
   daemon->upkeep =
       upkeep_new (daemon->ingest, daemon->store, daemon->state, daemon->settings->max_size);
-  return open_sockets (daemon, error);
+  return start_sync (daemon, error) && open_sockets (daemon, error);
 }
 
 Daemon *
@@ -179,6 +224,8 @@ finish_work (Daemon *daemon)
     commands_stop (daemon->commands);
   g_clear_pointer (&daemon->reload, reload_free);
   g_array_unref (daemon->parts);
+  if (daemon->sync != NULL)
+    stop_sync (daemon);
   if (daemon->upkeep != NULL)
     upkeep_stop (daemon->upkeep);
 
@@ -199,6 +246,7 @@ daemon_free (Daemon *daemon)
   g_clear_pointer (&daemon->websocket_server, websocket_server_free);
   g_clear_handle_id (&daemon->leave_timer, g_source_remove);
   g_clear_pointer (&daemon->hub, hub_free);
+  g_clear_pointer (&daemon->sync, sync_free);
   g_clear_pointer (&daemon->network, network_free);
   g_clear_pointer (&daemon->commands, commands_free);
   g_clear_pointer (&daemon->upkeep, upkeep_free);

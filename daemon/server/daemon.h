@@ -8,6 +8,7 @@
 #include "daemon/upkeep/upkeep.h"
 #include "relay/net/network.h"
 #include "store/state/state.h"
+#include "store/watch.h"
 
 typedef struct Reload Reload;
 typedef struct UnixServer UnixServer;
@@ -35,6 +36,7 @@ typedef struct {
   Upkeep *upkeep;
   Network *network;
   Sync *sync;
+  Watch *state_watch;
   Commands *commands;
   Hub *hub;
   UnixServer *unix_server;
@@ -67,5 +69,6 @@ void daemon_keep (Daemon *daemon, void *part, GDestroyNotify free);
 void commands_add_daemon (Daemon *daemon);
 void commands_add_import (Daemon *daemon);
 void commands_add_kv (Daemon *daemon);
+void commands_add_sync (Daemon *daemon);
 void commands_add_upkeep (Daemon *daemon);
 void commands_add_views (Daemon *daemon);

@@ -5,6 +5,7 @@ daemon_sources += files(
   'commands-fetch.c',
   'commands-import.c',
   'commands-kv.c',
+  'commands-sync.c',
   'commands-upkeep.c',
   'commands-views.c',
   'commands.c',

@@ -88,6 +88,7 @@ apply (Daemon *daemon, Settings *settings)
   daemon->hub->settings = settings;
   logging_set_level (daemon->options.logging, settings->log_level);
   configure_network (daemon);
+  sync_set_settings (daemon->sync, settings);
   upkeep_set_max_size (daemon->upkeep, settings->max_size);
 }
 

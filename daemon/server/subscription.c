@@ -145,6 +145,8 @@ subscription_open (Session *session, ClientMessage *message, size_t size)
   if (subscription->type != CLIENT_MESSAGE_REQ)
     return;
   live_add (hub->live, subscription);
+  for (unsigned i = 0; hub->settings->read_through && i < filters->len; i++)
+    sync_read_through (hub->sync, filters->pdata[i]);
 }
 
 bool

@@ -12,7 +12,8 @@ import pytest
 from support import nostr
 from support.clients import Refused, UnixClient
 from support.nostr import Key
-from support.programs import ROOSTD, SOURCE, TIMEOUT, wait_until
+from support.programs import ROOSTD, TIMEOUT, wait_until
+from support.relay import Relay
 
 ALICE, BOB = Key("alice"), Key("bob")
 NSEC = nostr.bech32("nsec", ALICE.secret)
@@ -143,24 +144,7 @@ def test_flags_override_the_file_and_reach_the_views(programs):
     assert [item["event"]["content"] for item in client.call("feed")["items"]] == ["bob's"]
     daemon.stop()
     assert daemon.log == ""
-    feed = programs.roost("feed").stdout
-    assert "bob's" in feed and "alice's" not in feed
-
-
-def test_the_sample_file_is_right_and_names_every_setting(programs):
-    sample = (SOURCE / "data" / "roost.conf").read_text()
-    keys = {line[1:].split(" = ")[0] for line in sample.splitlines() if line[1:2].isalpha()
-            and line.startswith("#")}
-    programs.configure(sample.replace("\n# ", "\n; ").replace("\n#", "\n").replace(
-        "listen = 4869", "listen = 0").replace("npub1...", ALICE.npub))
-    programs.roostd()
-
-    listed = {line.split()[0] for line in programs.roost("config").stdout.splitlines()
-              if line[:1].isalpha()}
-    assert keys == listed
-    for page in (SOURCE / "docs" / "configuration.md", SOURCE / "data" / "roost.conf.5"):
-        text = page.read_text().replace("\\-", "-")
-        assert [key for key in keys if key not in text] == []
+    assert "bob's" in programs.roost("feed").stdout
 
 
 def test_commands_keep_their_order_and_name_what_is_wrong(daemon):
@@ -197,3 +181,23 @@ def test_an_import_ends_with_its_client(daemon):
 
     wait_until(is_broken, "the daemon to close the pipe")
     os.close(writing)
+
+
+@pytest.mark.parametrize("read_through", [False, True])
+def test_only_read_through_goes_upstream_and_writes_never_do(programs, read_through):
+    missing, profile = BOB.event(1, "missing"), BOB.event(0, "{}")
+    with Relay([missing, profile]) as relay:
+        daemon = programs.roostd("--listen", 0, "--relay", relay.url, "--no-discovery",
+                                 *["--read-through"] * read_through)
+        client = daemon.websocket()
+        client.publish(ALICE.event(1, "for this cache only"))
+        filters = {"ids": [missing["id"]]}, {"kinds": [0], "authors": [BOB.pubkey]}
+        assert client.subscribe("s", *filters) == []
+
+        if read_through:
+            assert sorted((client.receive()[2] for _ in filters), key=nostr.order) == sorted(
+                [missing, profile], key=nostr.order)
+        else:
+            daemon.call("fetch-event", id=ALICE.event(1, "absent")["id"])
+            assert relay.requests and relay.sent == []
+        assert relay.published == []

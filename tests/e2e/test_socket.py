@@ -165,7 +165,7 @@ def test_stated_sizes(connect):
 def test_subscription_limit(connect):
     client = connect()
     for number in range(256):
-        client.subscribe(str(number), {"kinds": [number]})
+        client.subscribe(str(number), {"until": number})
     client.subscribe("255", {"kinds": [1]})
     with pytest.raises(Refused, match="256 subscriptions"):
         client.subscribe("one more", {})

@@ -1,0 +1,32 @@
+/* The commands that ask for something from the relays, or about them (docs/sync.md). */
+#include "daemon/server/daemon.h"
+
+static void
+on_reply (json_t *result, const GError *error, void *call)
+{
+  if (error != NULL)
+    call_fail (call, g_error_copy (error));
+  else
+    call_reply (call, json_incref (result));
+}
+
+static void
+run_command (Call *call, void *sync)
+{
+  GError *error = NULL;
+
+  if (!sync_run_command (sync, call_get_name (call), call_get_arguments (call), on_reply, call,
+                         &error))
+    call_fail (call, error);
+}
+
+void
+commands_add_sync (Daemon *daemon)
+{
+  static const char *const names[] = {
+    "why", "fetch-event", "fetch-older", "fetch-profile", "fetch-thread",
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
+    commands_add (daemon->commands, names[i], COMMAND_ON_LOOP, run_command, daemon->sync);
+}
