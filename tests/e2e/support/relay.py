@@ -9,6 +9,7 @@
 import asyncio
 import bisect
 import collections
+import contextlib
 import dataclasses
 import functools
 import http
@@ -54,6 +55,7 @@ class Habits:
     drop_after: int = None  # cuts the connection after this many events of a page,
     drops: int = 1  # this many times
     no_eose: bool = False
+    deaf: bool = False  # pings get no answer
     flood: bool = False  # after a page, repeats it until the subscription is closed
     forged: bool = False  # these four mix their kind of noise into every page
     malformed: bool = False
@@ -86,9 +88,9 @@ class Relay:
 
     It records `received` (every message, parsed), `requests` (each REQ), `sent` (the id of each
     true, requested event), `published` (clients' events), `authenticated` (pubkeys), `refusals`
-    (reasons), `http_requests` (path and headers, upgrades too) and the number of `connections`.
-    `pages` maps an HTTP path to (status, headers, body), or to a coroutine function that returns
-    that. It keeps every event that it is given, replaced and deleted ones too.
+    (reasons), `http_requests` (path and headers, upgrades too) and counts `connections` and `pings`.
+    `pages` maps an HTTP path to (status, headers, body). It keeps every event that it is given,
+    replaced and deleted ones too.
     """
 
     def __init__(self, events=(), *, port=0, tls=None, **habits):
@@ -97,10 +99,11 @@ class Relay:
         self.pages = {}
         self.received, self.requests, self.sent, self.published = [], [], [], []
         self.authenticated, self.refusals, self.http_requests = [], [], []
-        self.connections = 0
+        self.connections = self.pings = 0
         self.port = port
         self._tls = tls
         self._sessions = set()
+        self._held = {}
         self._connects, self._filters = _Allowance(), _Allowance()
         self._changed = threading.Condition()
         self._server = None
@@ -152,6 +155,19 @@ class Relay:
         """Cuts every connection."""
         self._for_each_session(_Session.cut)
 
+    @contextlib.contextmanager
+    def holding(self, path):
+        """Within the block, HTTP requests for this path wait for their answer."""
+
+        async def release():
+            self._held.pop(path).set()
+
+        self._held[path] = asyncio.Event()
+        try:
+            yield
+        finally:
+            background.run(release())
+
     @property
     def open_connections(self):
         return len(self._sessions)
@@ -189,9 +205,11 @@ class Relay:
     async def _answer_http(self, path, headers):
         self.http_requests.append((path, headers))
         self._notify()
+        if path in self._held:
+            await self._held[path].wait()
         page = self.pages.get(path) or self.pages.get(urllib.parse.urlsplit(path).path)
         if page is not None:
-            status, page_headers, body = await page() if callable(page) else page
+            status, page_headers, body = page
             return http.HTTPStatus(status), page_headers, body
         if "Upgrade" in headers:
             allowed = self._connects.take(self.habits.connect_limit)
@@ -239,6 +257,7 @@ class _Session:
         self._challenge = secrets.token_hex(8)
         self._is_authenticated = False
         self._has_sent_oversized = False
+        self._pong, socket.pong = socket.pong, self._on_ping
 
     async def run(self):
         handlers = {
@@ -304,6 +323,12 @@ class _Session:
             self.subscriptions[subscription] = filters
             results = [self.relay._query(filter_) for filter_ in filters]
             self._pages[subscription] = asyncio.create_task(self._answer(subscription, results))
+
+    async def _on_ping(self, payload):
+        self.relay.pings += 1
+        self.relay._notify()
+        if not self.habits.deaf:
+            await self._pong(payload)
 
     async def _on_close(self, subscription):
         self.close(subscription)
