@@ -179,7 +179,7 @@ fetch (const HttpTransfer *transfer, const Url *url, int64_t deadline, unsigned 
 
   g_autoptr (Url) next = url_parse (exchange.location, URL_WEB, NULL);
   if (next == NULL || redirects_left == 0 || (url->secure && !next->secure)) {
-    roost_set_error (error, ROOST_ERROR_DENIED, "%s answered with a redirect that is not followed",
+    roost_set_error (error, ROOST_ERROR_IO, "%s answered with a redirect that is not followed",
                      url->host);
     return NULL;
   }

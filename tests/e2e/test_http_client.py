@@ -7,25 +7,13 @@ import os
 import pytest
 
 from support import nostr
-from support.authority import Authority
-from support.network import FOLLOW, STRANGER, USER, Network, idle_port
+from support.network import FOLLOW, STRANGER, USER, idle_port
 from support.proxy import Proxy
 from support.relay import Relay
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(992)
 NIP05 = "/.well-known/nostr.json"
 BOB = nostr.Key("bob").pubkey
-
-
-@pytest.fixture(scope="module")
-def authority(tmp_path_factory):
-    return Authority(tmp_path_factory.mktemp("authority"))
-
-
-@pytest.fixture
-def network(authority):
-    with Network(ca_file=str(authority.certificate)) as probe:
-        yield probe
 
 
 @pytest.fixture
@@ -137,8 +125,9 @@ def test_each_redirect_passes_the_policy(network, fetch, site):
         site.pages["/scheme"] = moved(f"ftp://127.0.0.1:{inner.port}/a.png")
 
         assert fetch(site.http_url + "/near")[0] == "fetched"
-        for path in ("/far", "/loop", "/scheme"):
-            assert fetch(site.http_url + path)[0] == "denied"
+        assert fetch(site.http_url + "/far")[0] == "denied"
+        for path in ("/loop", "/scheme"):
+            assert "redirect that is not followed" in fetch(site.http_url + path)[1]
         assert inner.http_requests == []
         network.configure(allow_private=True)
         assert fetch(site.http_url + "/far")[0] == "fetched"
@@ -147,7 +136,7 @@ def test_each_redirect_passes_the_policy(network, fetch, site):
 def test_redirect_may_not_leave_tls(network, authority, fetch, site, secure_site):
     network.configure(allow_private=True, ca_file=str(authority.certificate))
     secure_site.pages["/a.png"] = moved(site.http_url + "/a.png")
-    assert fetch(f"https://relay.invalid:{secure_site.port}/a.png")[0] == "denied"
+    assert "redirect" in fetch(f"https://relay.invalid:{secure_site.port}/a.png")[1]
     assert (len(secure_site.http_requests), site.http_requests) == (1, [])
 
 

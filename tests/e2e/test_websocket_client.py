@@ -19,19 +19,8 @@ EVENTS = [
 
 
 @pytest.fixture(scope="module")
-def authority(tmp_path_factory):
-    return Authority(tmp_path_factory.mktemp("authority"))
-
-
-@pytest.fixture(scope="module")
 def certified(authority):
     return authority.server_context("127.0.0.1", "relay.invalid")
-
-
-@pytest.fixture
-def network(authority):
-    with Network(ca_file=str(authority.certificate)) as probe:
-        yield probe
 
 
 @pytest.fixture(params=["ws", "wss"])

@@ -2,14 +2,16 @@
 
 import json
 import os
-import pathlib
 import queue
 import subprocess
 import threading
 
+from .clients import TIMEOUT
+from .programs import BUILD
+
 
 def built(name):
-    return pathlib.Path(os.environ["ROOST_BUILD_DIR"]) / "tests/unit/net" / name
+    return BUILD / "tests/unit/net" / name
 
 
 class Probe:
@@ -36,7 +38,7 @@ class Probe:
         self._process.stdin.flush()
 
     def read(self):
-        return json.loads(self._lines.get(timeout=60))
+        return json.loads(self._lines.get(timeout=TIMEOUT))
 
     def __enter__(self):
         return self
@@ -44,7 +46,7 @@ class Probe:
     def __exit__(self, *_):
         try:
             self._process.stdin.close()
-            assert self._process.wait(timeout=60) == 0
+            assert self._process.wait(timeout=TIMEOUT) == 0
         finally:
             self._process.kill()
             self._reader.join()

@@ -88,9 +88,9 @@ class Relay:
 
     It records `received` (every message, parsed), `requests` (each REQ), `sent` (the id of each
     true, requested event), `published` (clients' events), `authenticated` (pubkeys), `refusals`
-    (reasons), `http_requests` (path and headers, upgrades too) and counts `connections` and `pings`.
-    `pages` maps an HTTP path to (status, headers, body). It keeps every event that it is given,
-    replaced and deleted ones too.
+    (reasons), `http_requests` (path and headers, upgrades too) and counts `connections` and
+    `pings`. `pages` maps an HTTP path to (status, headers, body). It keeps every event that it is
+    given, replaced and deleted ones too.
     """
 
     def __init__(self, events=(), *, port=0, tls=None, **habits):
@@ -130,7 +130,8 @@ class Relay:
         async def close(server):
             server.server.close()
             for connection in list(server.websockets):
-                connection.transport.abort()
+                with contextlib.suppress(AttributeError):  # from a TLS transport that is closed
+                    connection.transport.abort()
             server.close()
 
         if self._server is not None:
