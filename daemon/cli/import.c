@@ -1,7 +1,10 @@
 /* import: backups into the store, through the daemon or as the writer. */
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "daemon/cli/cli.h"
@@ -133,6 +136,25 @@ import_by_daemon (Importer *importer, int fd)
   erase_bar (importer);
 }
 
+/* Takes @terminal. A daemon in the shell's background would be stopped for reading it. */
+static int
+take_dictation (int terminal, GError **error)
+{
+  g_autoptr (GInputStream) from = g_unix_input_stream_new (terminal, true);
+  int copy = memfd_create ("typed", MFD_CLOEXEC);
+  if (copy < 0) {
+    roost_set_errno (error, errno, "cannot keep what is typed");
+    return -1;
+  }
+  g_autoptr (GOutputStream) to = g_unix_output_stream_new (copy, false);
+  if (g_output_stream_splice (to, from, G_OUTPUT_STREAM_SPLICE_NONE, NULL, error) < 0) {
+    close (copy);
+    return -1;
+  }
+  lseek (copy, 0, SEEK_SET);
+  return copy;
+}
+
 static int
 open_input (const char *path, GError **error)
 {
@@ -140,7 +162,7 @@ open_input (const char *path, GError **error)
                                    : open (path, O_RDONLY | O_CLOEXEC);
   if (fd < 0)
     roost_set_errno (error, errno, "cannot open %s", path);
-  return fd;
+  return fd >= 0 && isatty (fd) ? take_dictation (fd, error) : fd;
 }
 
 static bool

@@ -1,4 +1,5 @@
-# All but main(), so that unit tests can link with it.
+# All but main(), so that unit tests can link with it. Of daemon_dep it takes nothing that
+# needs libwebsockets or libcurl, so the linker drops them and roost starts quickly.
 cli_dep = declare_dependency(
   link_with: static_library(
     'cli',
@@ -22,9 +23,9 @@ cli_dep = declare_dependency(
       'view-printer.c',
       'views.c',
     ),
-    dependencies: writing_dep,
+    dependencies: daemon_dep,
   ),
-  dependencies: writing_dep,
+  dependencies: daemon_dep,
 )
 
 roost = executable('roost', 'main.c', dependencies: cli_dep, install: true)

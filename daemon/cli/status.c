@@ -1,4 +1,4 @@
-/* status: the store, and the daemon if one runs. */
+/* status and why: from the daemon if one runs, and otherwise from the files. */
 #include <time.h>
 
 #include "daemon/cli/cli.h"
@@ -6,6 +6,8 @@
 #include "daemon/cli/status-printer.h"
 #include "daemon/client/store-status.h"
 #include "daemon/config/settings.h"
+#include "daemon/sync/why.h"
+#include "store/event/reference.h"
 
 static json_t *
 any_string (const char *text)
@@ -54,12 +56,52 @@ run_status (Cli *cli, GError **error)
   return true;
 }
 
+static json_t *
+ask_why (Cli *cli, const Pubkey *person, GError **error)
+{
+  g_autoptr (Client) daemon = NULL;
+  if (!cli_find_daemon (cli, &daemon, error))
+    return NULL;
+  if (daemon != NULL)
+    return client_call (daemon, "why", json_pack ("{ss}", "pubkey", bytes32_to_hex (person).text),
+                        error);
+  Store *store = cli_get_store (cli, error);
+  State *state = store != NULL ? cli_get_state (cli, error) : NULL;
+  return state != NULL ? why_from_saved (store, state, person, error) : NULL;
+}
+
+static bool
+run_why (Cli *cli, GError **error)
+{
+  Pubkey person;
+  if (!reference_parse_pubkey (arguments_operand (cli->arguments, 0), &person, error))
+    return cli_misused (cli);
+  g_autoptr (json_t) why = ask_why (cli, &person, error);
+  if (why == NULL)
+    return false;
+  if (arguments_has (cli->arguments, "json"))
+    output_json (cli->out, why);
+  else
+    status_print_why (cli->out, why);
+  return true;
+}
+
 const Command status_commands[] = {
   {
       .name = "status",
       .summary = "Show what is stored, and how the daemon and each relay are doing",
       .options = { json_options },
       .run = run_status,
+  },
+  {
+      .name = "why",
+      .operands = "KEY",
+      .summary = "Show which relays were asked for a person, and what each gave",
+      .details = KEY_DETAILS,
+      .min_operands = 1,
+      .max_operands = 1,
+      .options = { json_options },
+      .run = run_why,
   },
   { 0 },
 };
