@@ -8,6 +8,7 @@
 #include "daemon/config/settings.h"
 #include "daemon/sync/why.h"
 #include "store/event/reference.h"
+#include "store/state/lists.h"
 
 static json_t *
 any_string (const char *text)
@@ -25,10 +26,16 @@ status_from_files (Cli *cli, GError **error)
   g_autoptr (Settings) settings = settings_load (cli->paths->settings, NULL, &fault);
   if (settings == NULL)
     json_object_set_new (status, "settings_error", any_string (fault->message));
+
+  Pubkey account;
+  bool has_account = settings != NULL && settings->account != NULL;
+  State *state = cli_get_state (cli, error);
+  if (has_account)
+    account = *settings->account;
+  if (state == NULL || (!has_account && !state_get_account (state, &account, &has_account, error)))
+    return NULL;
   json_object_set_new (status, "account",
-                       settings != NULL && settings->account != NULL
-                           ? json_string (bytes32_to_hex (settings->account).text)
-                           : json_null ());
+                       has_account ? json_string (bytes32_to_hex (&account).text) : json_null ());
 
   g_autoptr (Snapshot) snapshot = cli_snapshot (cli, error);
   uint64_t max_size = settings != NULL ? settings->max_size : MAX_SIZE_NONE;

@@ -104,6 +104,6 @@ def test_no_network_library_slows_the_start():
 ])
 def test_bash_completion(programs, words, expected):
     script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-                _roost "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}" """
+                _roost "$1" "${@: -1}" "${@: -2:1}"; printf "%s " "${COMPREPLY[@]}" """
     command = ["bash", "-c", script, SOURCE / "data/cli/roost.bash", ROOST, *words]
     assert subprocess.check_output(command, text=True, env=programs.env).split() == expected

@@ -31,8 +31,8 @@ def talk(programs):
     root = ALICE.event(1, f"Flat white, nostr:{BOB.npub}?\n#coffee", [["t", "coffee"]], ago(7300))
     reply = BOB.event(1, "Decaf, white and flat", [["e", root["id"], "", "root"],
                                                    ["p", ALICE.pubkey]], ago(3700))
-    cli.store(programs, root, reply, profile(ALICE, "Alice", about="Hi\nthere"), profile(BOB, "Bob"),
-              BOB.event(7, "+", [["e", root["id"]]], ago(60)),
+    cli.store(programs, root, reply, profile(ALICE, "Alice", about="Hi\nthere"),
+              profile(BOB, "Bob"), BOB.event(7, "+", [["e", root["id"]]], ago(60)),
               CAROL.event(1, "A stranger", created_at=ago(90000)),
               ALICE.event(3, "", [["p", BOB.pubkey]], 5))
     programs.roost("account", ALICE.npub)
@@ -83,7 +83,7 @@ def test_profile_and_people(programs, talk):
 
 def test_reposts_articles_and_warnings(programs):
     warned = BOB.event(1, "the ending", [["content-warning", "spoiler"]], ago(500))
-    article = BOB.event(30023, "filler " * 99 + "needle", [["title", "Title"], ["d", "x"]], ago(900))
+    article = BOB.event(30023, "filler " * 99 + "needle", [["title", "Title"], ["d", "x"]], 9)
     cli.store(programs, article, profile(ALICE, "Alice"),
               ALICE.event(6, json.dumps(warned), [["e", warned["id"]]], ago(10)),
               ALICE.event(6, "", [["e", "ab" * 32]], ago(20)))
@@ -94,7 +94,8 @@ def test_reposts_articles_and_warnings(programs):
     assert "  Title\n  filler" in shown and "needle" not in shown
     assert "the ending" in programs.roost("feed", "--reveal").stdout
     assert 0 < programs.roost("search", "needle").stdout.split("needle")[0].count("filler") < 20
-    assert programs.roost("thread", nostr.naddr(30023, BOB.pubkey, "x")).stdout.count("filler") == 99
+    whole = programs.roost("thread", nostr.naddr(30023, BOB.pubkey, "x")).stdout
+    assert whole.count("filler") == 99
 
 
 def test_a_terminal_gets_a_page_wrapped_and_in_colour(programs):
