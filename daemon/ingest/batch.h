@@ -11,6 +11,7 @@ typedef struct {
   Provenance from;
   Event *(*parse) (Text text, GError **error);
   atomic_int probation; /* how many more of its signatures are checked one at a time */
+  atomic_bool gone;     /* its text need not be parsed any more */
 } Sender;
 
 typedef enum {

@@ -1,5 +1,6 @@
 /* The pipeline's life, and the delivery of the writer's notices to the main context. */
 #include "daemon/ingest/ingest-private.h"
+#include "daemon/ingest/memory.h"
 #include "daemon/ingest/verifier.h"
 #include "daemon/ingest/write-stage.h"
 
@@ -99,6 +100,7 @@ ingest_new (StoreWriter *writer)
   g_source_attach (wake, g_main_context_get_thread_default ());
   g_hook_list_init (&ingest->commit_hooks, sizeof (GHook));
 
+  memory_configure ();
   Pipeline *pipeline = ingest->pipeline = pipeline_new (writer, wake);
   ingest->verifiers = g_ptr_array_new ();
   for (unsigned i = 0; i < pipeline->cores + INGEST_ROLES - 1; i++)

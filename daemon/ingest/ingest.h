@@ -98,7 +98,8 @@ void ingest_disable_batches (Ingest *ingest);
 IngestSource *ingest_source_new (Ingest *ingest, IngestRole role, Provenance from,
                                  const IngestSourceFuncs *funcs, void *data);
 
-/* What was submitted is still stored, but no callback follows, not even a barrier's. */
+/* No callback follows, not even a barrier's. Submitted events are still stored; text that is not
+ * yet parsed is dropped. */
 void ingest_source_free (IngestSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (IngestSource, ingest_source_free)
 

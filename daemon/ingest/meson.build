@@ -6,6 +6,7 @@ writing_sources += files(
   'import.c',
   'ingest.c',
   'json-arena.c',
+  'memory.c',
   'pipeline.c',
   'rate-meter.c',
   'recent-ids.c',

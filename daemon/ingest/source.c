@@ -65,6 +65,7 @@ ingest_source_free (IngestSource *source)
   if (source->paused)
     g_queue_remove (&source->ingest->paused, source);
   source->funcs = NULL;
+  source->sender.gone = true;
   g_rc_box_release_full (source, source_clear);
 }
 
@@ -204,6 +205,8 @@ count_result (Ingest *ingest, const Item *item)
 {
   IngestStatus *counts = &ingest->counts;
 
+  if (item->text != NULL)
+    return;
   if (item->error != NULL)
     counts->invalid += !item->write_failed;
   else if (item->outcome == STORE_ADDED)

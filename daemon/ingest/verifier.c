@@ -15,7 +15,7 @@ parse_and_hash (const Batch *batch)
   for (unsigned i = 0; i < batch->items->len; i++) {
     Item *item = batch->items->pdata[i];
 
-    if (item->text != NULL) {
+    if (item->text != NULL && !item->sender->gone) {
       Text text = { item->text, item->bytes };
       item_set_event (item, &events, item->sender->parse (text, &item->error));
       g_clear_pointer (&item->text, slab_release);

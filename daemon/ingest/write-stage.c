@@ -1,10 +1,7 @@
 #include "daemon/ingest/write-stage.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "daemon/ingest/commit-pace.h"
+#include "daemon/ingest/memory.h"
 #include "store/event/kinds.h"
 #include "store/stated-limits.h"
 
@@ -177,9 +174,7 @@ static void
 rest (WriteStage *stage)
 {
   recent_ids_clear (stage->pipeline->recent);
-#ifdef __GLIBC__
-  malloc_trim (0);
-#endif
+  memory_give_back ();
   stage->rest_at = PIPELINE_NEVER;
 }
 
