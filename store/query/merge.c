@@ -3,15 +3,17 @@
 #include "store/query/cost.h"
 
 #define NO_CURSOR UINT32_MAX
+#define FIRST_STREAM (UINT32_MAX / 2)
 
 typedef struct {
   Hit hit;
-  uint32_t cursor; /* the range that it came from, if that goes on */
+  uint32_t cursor; /* the range, or from FIRST_STREAM up the stream, that it came from */
 } Entry;
 
 void
 merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_rank)
 {
+  g_clear_pointer (&merge->streams, g_ptr_array_unref);
   GArray *cursors = merge->cursors, *heap = merge->heap;
   *merge = (Merge){
     .log = log,
@@ -26,6 +28,7 @@ merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_ra
 void
 merge_clear (Merge *merge)
 {
+  g_clear_pointer (&merge->streams, g_ptr_array_unref);
   g_clear_pointer (&merge->cursors, g_array_unref);
   g_clear_pointer (&merge->heap, g_array_unref);
 }
@@ -107,6 +110,21 @@ merge_add_hit (Merge *merge, Hit hit)
 }
 
 static void
+free_stream (void *stream)
+{
+  ((Stream *) stream)->free (stream);
+}
+
+void
+merge_add_stream (Merge *merge, Stream *stream, uint64_t rank)
+{
+  if (merge->streams == NULL)
+    merge->streams = g_ptr_array_new_with_free_func (free_stream);
+  add_entry (merge, (Entry){ { .rank = rank }, FIRST_STREAM + merge->streams->len });
+  g_ptr_array_add (merge->streams, stream);
+}
+
+static void
 sift_down (Entry *heap, size_t count, size_t place)
 {
   Entry entry = heap[place];
@@ -141,6 +159,10 @@ advance (Merge *merge, Entry *entry, IndexTxn *txn)
 {
   if (entry->cursor == NO_CURSOR)
     return false;
+  if (entry->cursor >= FIRST_STREAM) {
+    Stream *stream = merge->streams->pdata[entry->cursor - FIRST_STREAM];
+    return stream->advance (stream, merge, &entry->hit) && entry->hit.rank <= merge->last_rank;
+  }
 
   KeyCursor *cursor = &g_array_index (merge->cursors, KeyCursor, entry->cursor);
   if (!key_cursor_next (cursor, txn))

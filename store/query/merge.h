@@ -13,17 +13,28 @@ typedef struct {
   uint64_t offset; /* 0 for a step that only passed over keys, up to this rank */
 } Hit;
 
-typedef struct {
+typedef struct Merge Merge;
+
+/* Hits in order of rank from something other than an index range; the start of a larger struct. */
+typedef struct Stream Stream;
+struct Stream {
+  /* Replaces @hit, its last, with the next, and charges @merge for the work. False at the end. */
+  bool (*advance) (Stream *stream, Merge *merge, Hit *hit);
+  void (*free) (Stream *stream);
+};
+
+struct Merge {
   const Log *log;
   const KindSet *kinds;  /* NULL where any will do, or the ranges see to it */
   const KeySet *authors; /* likewise */
   uint64_t first_rank, last_rank;
   KeySpan rank, offset, kind, author_hint;
-  GArray *cursors; /* KeyCursor */
+  GArray *cursors;    /* KeyCursor */
+  GPtrArray *streams; /* NULL while there are none */
   GArray *heap;
   bool is_ordered;
   uint64_t cost; /* of the work so far; see cost.h */
-} Merge;
+};
 
 /* @merge starts zeroed, and may be started again. It takes only hits between the two ranks. */
 void merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_rank);
@@ -39,6 +50,9 @@ bool merge_add_range (Merge *merge, IndexTxn *txn, KeyTable table, KeyFields pre
 
 /* Adds one event, whether or not it is still alive. */
 void merge_add_hit (Merge *merge, Hit hit);
+
+/* Takes @stream, which is first advanced when the merge has come to @rank. */
+void merge_add_stream (Merge *merge, Stream *stream, uint64_t rank);
 
 /* False if there are no more hits. */
 bool merge_peek (Merge *merge, Hit *out);

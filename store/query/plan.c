@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "store/query/cost.h"
-#include "store/search/terms.h"
+#include "store/search/skip-scan.h"
 #include "store/search/text.h"
 
 enum {
@@ -16,6 +16,8 @@ enum {
   USUAL_PAGE = 50,
   /* The waste to come is put at no more than this many times the waste so far. */
   MOST_FORESIGHT = 8,
+  /* Of listing the skip filter's segments and scanning its tail. */
+  SEARCH_PRICE = 50 * COST_SEEK,
 };
 
 static const KindSet searched_kinds = {
@@ -67,6 +69,8 @@ planner_init (Planner *planner, const Filter *filter)
   }
   if (kinds > 1)
     add_plan (planner, PLAN_TIME, NULL, COST_SEEK + handicap);
+  if (filter->search != NULL)
+    add_plan (planner, PLAN_SEARCH, NULL, SEARCH_PRICE);
 }
 
 void
@@ -133,6 +137,18 @@ open_author (const KindSet *kinds, uint64_t digest, Snapshot *snapshot, Merge *m
   }
 }
 
+/* The skip filter reads a subset of the searched events, which are nearly all notes. So the indexes
+ * that would read every note have nothing left to offer once it is open. */
+static void
+open_search (Planner *planner, Snapshot *snapshot, Merge *merge)
+{
+  bool reads_all_notes = planner->authors == NULL && kind_set_contains (planner->kinds, KIND_NOTE);
+  for (Plan *plan = planner->plans; plan < planner->plans + planner->count; plan++)
+    if (reads_all_notes && (plan->type == PLAN_KINDS || plan->type == PLAN_TIME))
+      plan->price = UINT64_MAX / 2;
+  skip_scan_open (planner->filter->search, snapshot, merge);
+}
+
 void
 planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
 {
@@ -157,6 +173,9 @@ planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
       merge_add_range (merge, &snapshot->txn, KEYS_KIND,
                        (KeyFields){ { [FIELD_KIND] = planner->kinds->items[i] } }, NULL);
     break;
+  case PLAN_SEARCH:
+    open_search (planner, snapshot, merge);
+    break;
   case PLAN_TIME:
     merge_set_table (merge, KEYS_TIME, planner->kinds, planner->authors);
     merge_add_range (merge, &snapshot->txn, KEYS_TIME, (KeyFields){ { 0 } }, NULL);
@@ -165,9 +184,9 @@ planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
 }
 
 bool
-planner_yields_dead (const Planner *planner G_GNUC_UNUSED)
+planner_yields_dead (const Planner *planner)
 {
-  return false;
+  return planner->current->type == PLAN_SEARCH;
 }
 
 /* What it would cost to open @plan and get @wanted more results, going by its waste so far. */
@@ -200,8 +219,8 @@ static void
 append_plan_name (const Plan *plan, GString *out)
 {
   static const char *const names[] = {
-    [PLAN_IDS] = "id",     [PLAN_TAG] = "tag",   [PLAN_AUTHORS] = "author",
-    [PLAN_KINDS] = "kind", [PLAN_TIME] = "time",
+    [PLAN_IDS] = "id",     [PLAN_TAG] = "tag",       [PLAN_AUTHORS] = "author",
+    [PLAN_KINDS] = "kind", [PLAN_SEARCH] = "search", [PLAN_TIME] = "time",
   };
   g_string_append_printf (out, "%s index", names[plan->type]);
   if (plan->type == PLAN_TAG)

@@ -15,6 +15,7 @@ typedef enum {
   PLAN_TAG,
   PLAN_AUTHORS,
   PLAN_KINDS,
+  PLAN_SEARCH,
   PLAN_TIME,
 } PlanType;
 

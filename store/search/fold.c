@@ -88,16 +88,19 @@ note_origin (Folder *folder)
     g_array_append_val (folder->origins, folder->origin);
 }
 
+static inline char
+fold_byte (char c)
+{
+  return (char) (c >= '\t' && c <= '\r' ? ' ' : c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
 static inline void
 put_ascii (Folder *folder, char c)
 {
   GString *out = folder->out;
-  if (c == ' ' || (c >= '\t' && c <= '\r')) {
-    if (out->len > folder->start && out->str[out->len - 1] == ' ')
-      return;
-    c = ' ';
-  }
-  g_string_append_c (out, (char) (c >= 'A' && c <= 'Z' ? c | 0x20 : c));
+  c = fold_byte (c);
+  if (c != ' ' || out->len == folder->start || out->str[out->len - 1] != ' ')
+    g_string_append_c (out, c);
 }
 
 /* Puts back together what decomposing took apart, so that U+304B does not match U+304C. */
@@ -206,6 +209,20 @@ fold_with_origins (Text text, GArray *origins)
   g_array_set_size (origins, 0);
   fold (text, out, origins);
   return out;
+}
+
+void
+fold_finish (Text text, GString *out)
+{
+  char *start = g_string_set_size (out, text.length)->str, *end = start;
+  bool after_space = false;
+  for (size_t i = 0; i < text.length; i++) {
+    char c = fold_byte (text.data[i]);
+    *end = c;
+    end += !(after_space & (c == ' '));
+    after_space = c == ' ';
+  }
+  g_string_truncate (out, (size_t) (end - start));
 }
 
 bool

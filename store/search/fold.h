@@ -19,5 +19,9 @@ char *fold_text (Text text);
  * character that it came from. */
 GString *fold_with_origins (Text text, GArray *origins);
 
+/* Sets @out to @text with only its ASCII case and white space folded, which is all that an
+ * event_search_text() still needs, and many times faster. */
+void fold_finish (Text text, GString *out);
+
 /* Whether @text is all ASCII, and so needs no folding before it is scanned. */
 bool fold_is_trivial (Text text);

@@ -1,1 +1,9 @@
-store_sources += files('fold.c', 'needle.c', 'terms.c', 'text.c')
+store_sources += files(
+  'fold.c',
+  'needle.c',
+  'segment.c',
+  'skip-index.c',
+  'skip-scan.c',
+  'terms.c',
+  'text.c',
+)

@@ -103,6 +103,6 @@ needle_occurs (const Needle *needle, Text haystack)
     return true;
 
   g_autoptr (GString) folded = g_string_sized_new (haystack.length);
-  fold_append (haystack, folded);
+  fold_finish (haystack, folded);
   return memmem (folded->str, folded->len, needle->text.data, needle->text.length) != NULL;
 }

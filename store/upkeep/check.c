@@ -7,6 +7,7 @@
 
 #include "store/index/batch.h"
 #include "store/index/cursor.h"
+#include "store/search/skip-index.h"
 #include "store/snapshot.h"
 #include "store/verify/verify.h"
 #include "store/write/pending.h"
@@ -27,6 +28,7 @@ typedef struct {
   Fingerprint keys[KEY_EVENT_TABLE_COUNT];
   Fingerprint facts;
   GByteArray *small_tables[KEY_TABLE_COUNT]; /* the others, whole */
+  GArray *search_segments;
 
   Pending log_facts;
   KeyBatch event_keys;
@@ -38,6 +40,7 @@ check_clear (Check *check)
 {
   for (KeyTable table = KEY_EVENT_TABLE_COUNT; table < KEY_TABLE_COUNT; table++)
     g_clear_pointer (&check->small_tables[table], g_byte_array_unref);
+  g_clear_pointer (&check->search_segments, g_array_unref);
   key_batch_clear (&check->event_keys);
   pending_clear (&check->log_facts);
   g_clear_pointer (&check->generation, generation_unref);
@@ -115,6 +118,7 @@ read_indexes (Check *check, Store *store, GError **error)
   for (KeyTable table = 0; table < KEY_TABLE_COUNT; table++)
     read_keys (check, &snapshot->txn, table);
   index_txn_foreach (&snapshot->txn, VALUES_FACTS, read_fact, &check->facts);
+  check->search_segments = skip_index_take_fingerprints (&snapshot->txn);
   return snapshot_check (snapshot, error);
 }
 
@@ -254,6 +258,10 @@ compare_totals (Check *check)
           "the dead index does not match the log");
   expect (check, count_keys (check, KEYS_ARRIVAL) == check->arrival_keys,
           "the arrival index does not match the log");
+  expect (
+      check,
+      skip_index_matches_log (check->search_segments, check->generation->log, summary->log_length),
+      "the search index does not match the log");
   expect (check,
           summary->events == check->alive && summary->dead_bytes == check->dead_bytes &&
               summary->watermarks.last_arrival >= check->last_arrival,

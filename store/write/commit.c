@@ -4,6 +4,7 @@
 #include "store/index/batch.h"
 #include "store/index/cursor.h"
 #include "store/index/kind-totals.h"
+#include "store/search/skip-index.h"
 #include "store/snapshot.h"
 
 enum {
@@ -202,6 +203,7 @@ commit_pending (Generation *generation, Pending *pending, uint64_t log_length, G
   key_batch_insert_other_keys (&changes.additions, &txn);
   put_facts (&txn, pending->facts);
   kind_changes_apply (changes.kinds, &txn);
+  skip_index_update (&txn, generation->log, log_length);
   index_txn_put_summary (&txn, &changes.summary);
   return index_txn_commit (&txn, error);
 }

@@ -1,0 +1,1 @@
+programs = ['fold', 'skip-filter', 'terms']
