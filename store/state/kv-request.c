@@ -41,8 +41,7 @@ check_names (const json_t *arguments, const Syntax *syntax, GError **error)
 
   const char *name;
   json_t *value;
-  json_object_foreach ((json_t *) arguments, name, value)
-  {
+  json_object_foreach ((json_t *) arguments, name, value) {
     if (!g_str_equal (name, "op") && !g_str_equal (name, "typed") &&
         !g_strv_contains (syntax->required, name) && !g_strv_contains (syntax->optional, name))
       return roost_fail (error, ROOST_ERROR_INVALID, "%s takes no %s", syntax->name, name);
