@@ -1,0 +1,152 @@
+"""The sections that put the same requests through every interface and every peer."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from statistics import geometric_mean, median
+
+from . import shapes
+from .bench import STRFRY, Bench
+from .corpus import Corpus
+from .programs import Answer, Failure, Message, compact_json, time_process, timer
+
+LIBRARY, SCAN, CLI, SOCKET, WEBSOCKET = INTERFACES = "library", "scan", "cli", "unix", "websocket"
+QUERIES = "Queries"
+
+# Of each shape, for what takes milliseconds whatever is asked.
+FEWER_REQUESTS = {SCAN: 3, CLI: 20}
+# Peers break ties and apply deletions in their own ways, so they need only come this close.
+COMPARABLE_WITHIN = 0.1
+
+Answers = dict[str, list[Answer]]  # by shape
+
+
+def command_line(message: Message) -> list[str]:
+    if message[0] != "ROOST":
+        return [message[0].lower(), compact_json(message[2])]
+    name, arguments = message[2:]
+    return [name, *arguments.values(), *([] if name == "kv" else ["--json"])]
+
+
+def ask_cli(bench: Bench, message: Message) -> Answer:
+    seconds, output = time_process(bench.roost(*command_line(message)))
+    if message[0] != "REQ":
+        return Answer(seconds, int(output) if message[0] == "COUNT" else 0, 0)
+    starts = [int(json.loads(line)["id"][:16], 16) for line in output.splitlines()]
+    return Answer(seconds, len(starts), sum(starts) % 2**64)
+
+
+@contextmanager
+def asker(bench: Bench, name: str) -> Iterator[Callable[[Message], Answer]]:
+    """Only the one that is being timed runs."""
+    if name == CLI:
+        yield lambda message: ask_cli(bench, message)
+    elif name in (SOCKET, WEBSOCKET):
+        with bench.daemon() as daemon, timer(
+                [bench.timer, "remote", daemon.socket if name == SOCKET else str(daemon.port)]
+        ) as ask:
+            yield ask
+    elif name == STRFRY:
+        with bench.strfry_relay() as port, timer([bench.timer, "remote", str(port)]) as ask:
+            yield ask
+    else:
+        with timer([bench.adapters[name], "query", bench.store(name)] if name in bench.adapters
+                   else [bench.timer, name, bench.store()]) as ask:
+            yield ask
+
+
+def ask_all(bench: Bench, name: str, requests: dict[str, list[Message]]) -> Answers:
+    """The first of two rounds maps the pages in, and does not count."""
+    with asker(bench, name) as ask:
+        for _ in range(1 if name in FEWER_REQUESTS else 2):
+            answers = {shape: [ask(message) for message in messages[:FEWER_REQUESTS.get(name)]]
+                       for shape, messages in requests.items()}
+    return answers
+
+
+def compare(bench: Bench, table: str, name: str, answers: Answers, ours: Answers) -> None:
+    """Roost must agree with itself. A peer that finds other events gets no ratio."""
+    for shape, theirs in answers.items():
+        same = sum(map(Answer.agrees_with, theirs, ours[shape]))
+        if name in INTERFACES:
+            if same < len(theirs):
+                bench.report.faults.append(f"{table}, {shape}: {name} gave other results")
+            continue
+        found, expected = (sum(answer.count for answer in side) for side in (theirs, ours[shape]))
+        bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % the same",
+                         100 * same / len(theirs), "")
+        bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % as many",
+                         round(100 * found / max(expected, 1)), "")
+        if abs(found - expected) <= COMPARABLE_WITHIN * expected:
+            for interface in (SOCKET, WEBSOCKET) if name == STRFRY else (LIBRARY,):
+                times = bench.report.find(table, interface)
+                if shape in times:
+                    bench.report.add(f"{table}: times faster", shape, f"{interface} : {name}",
+                                     median(answer.seconds for answer in theirs) / times[shape],
+                                     "x")
+
+
+def time_shapes(bench: Bench, table: str, make: Callable[[Corpus, Random], shapes.Shapes],
+                interfaces: Sequence[str], peers: Sequence[str] = ()) -> Answers:
+    """Adds the median times to `table`, and returns the library's answers."""
+    requests = {shape: [make_one() for _ in range(bench.options.requests)]
+                for shape, make_one in make(bench.corpus, Random(bench.options.seed)).items()}
+    ours = ask_all(bench, LIBRARY, requests)
+    for name in [LIBRARY, *(name for name in interfaces if name in bench.options.interfaces),
+                 *peers]:
+        answers = ours if name == LIBRARY else ask_all(bench, name, requests)
+        for shape, each in answers.items():
+            if name == LIBRARY and requests[shape][0][0] != "ROOST":
+                bench.report.add(table, shape, "results", median(one.count for one in each), "")
+            bench.report.add(table, shape, name, median(one.seconds for one in each))
+        compare(bench, table, name, answers, ours)
+    return ours
+
+
+def queries(bench: Bench) -> None:
+    time_shapes(bench, QUERIES, shapes.queries, [SCAN, CLI, SOCKET, WEBSOCKET], bench.peers)
+    goals = [(LIBRARY, name, 10) for name in bench.adapters]
+    for interface, peer, mean in goals + [(SOCKET, STRFRY, 3), (WEBSOCKET, STRFRY, 3)]:
+        ratios = bench.report.find(f"{QUERIES}: times faster", f"{interface} : {peer}")
+        if ratios:
+            worst = min(ratios, key=ratios.__getitem__)
+            name = f"Queries, {interface} : {peer}"
+            bench.report.at_least(f"{name}, worst ({worst})", ratios[worst], 2)
+            bench.report.at_least(f"{name}, geometric mean of {len(ratios)} shapes",
+                                  geometric_mean(ratios.values()), mean)
+
+
+def counts(bench: Bench) -> None:
+    time_shapes(bench, "COUNT", shapes.counts, [SCAN, CLI, SOCKET, WEBSOCKET],
+                [peer for peer in bench.peers if peer == STRFRY])
+
+
+def search(bench: Bench) -> None:
+    ripgrep = shutil.which("rg")
+    if ripgrep is None:
+        raise Failure("the search section needs ripgrep (rg)")
+    table = "Search, first 50 hits"
+    answers = time_shapes(bench, table, shapes.searches, [SCAN, CLI, SOCKET, WEBSOCKET],
+                          [*bench.adapters])
+    baseline = median(time_process([ripgrep, "-icF", word, bench.corpus.path], good=[0, 1])[0]
+                      for word in bench.corpus.words[-5:])
+
+    slowest = {shape: max(one.seconds for one in each) for shape, each in answers.items()}
+    for shape, seconds in bench.report.find(table, LIBRARY).items():
+        bench.report.add(table, shape, "library, slowest", slowest[shape])
+        bench.report.add(table, shape, "rg -ic", baseline)
+        if shape in shapes.RARE_SEARCHES + shapes.COMMON_SEARCHES:
+            bench.report.at_least(f"Search : rg, {shape}", baseline / seconds,
+                                  100 if shape in shapes.RARE_SEARCHES else 50)
+    worst = max(slowest, key=slowest.__getitem__)
+    bench.report.at_least(f"Search : rg, the slowest ({worst})", baseline / slowest[worst], 4)
+
+
+def views(bench: Bench) -> None:
+    time_shapes(bench, "Views", shapes.views, [CLI, SOCKET])
+
+
+def key_values(bench: Bench) -> None:
+    time_shapes(bench, "User state", shapes.key_values, [CLI, SOCKET])
