@@ -243,8 +243,7 @@ plain_matches (const Plain *plain, json_t *filter)
 {
   const char *key;
   json_t *condition;
-  json_object_foreach (filter, key, condition)
-  {
+  json_object_foreach (filter, key, condition) {
     bool matches = !json_is_array (condition) && value_matches (plain, key, condition);
     for (size_t i = 0; i < json_array_size (condition); i++)
       matches |= value_matches (plain, key, json_array_get (condition, i));
