@@ -23,10 +23,7 @@ run_command (Call *call, void *sync)
 void
 commands_add_sync (Daemon *daemon)
 {
-  static const char *const names[] = {
-    "why", "fetch-event", "fetch-older", "fetch-profile", "fetch-thread",
-  };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    commands_add (daemon->commands, names[i], COMMAND_ON_LOOP, run_command, daemon->sync);
+  for (size_t i = 0; sync_command_name (i) != NULL; i++)
+    commands_add (daemon->commands, sync_command_name (i), COMMAND_ON_LOOP, run_command,
+                  daemon->sync);
 }

@@ -292,29 +292,30 @@ start_why (Ask *ask, Snapshot *snapshot, const json_t *arguments, GError **error
   return ask->result != NULL;
 }
 
+static const struct {
+  const char *name;
+  StartFunc start;
+} commands[] = {
+  { "fetch-event", start_event },
+  { "fetch-thread", start_thread },
+  { "fetch-profile", start_profile },
+  { "fetch-older", start_older },
+  { "why", start_why },
+};
+
 static StartFunc
 find_command (const char *name)
 {
-  static const struct {
-    const char *name;
-    StartFunc start;
-  } commands[] = {
-    { "fetch-event", start_event },
-    { "fetch-thread", start_thread },
-    { "fetch-profile", start_profile },
-    { "fetch-older", start_older },
-    { "why", start_why },
-  };
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i].name, name))
       return commands[i].start;
   return NULL;
 }
 
-bool
-asks_has_command (const char *command)
+const char *
+asks_command_name (size_t index)
 {
-  return find_command (command) != NULL;
+  return index < G_N_ELEMENTS (commands) ? commands[index].name : NULL;
 }
 
 bool

@@ -14,7 +14,7 @@ void asks_free (Asks *asks);
 /* Answers all that are open with an error. */
 void asks_cancel (Asks *asks);
 
-/* As sync_has_command() and sync_run_command(). */
-bool asks_has_command (const char *command);
+/* As sync_command_name() and sync_run_command(). */
+const char *asks_command_name (size_t index);
 bool asks_run (Asks *asks, const char *command, const json_t *arguments, SyncReplyFunc reply,
                void *data, GError **error);

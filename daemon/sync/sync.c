@@ -259,10 +259,10 @@ sync_get_status (Sync *sync)
   return report_status (sync->puller, discovery_get_settings (sync->discovery)->offline);
 }
 
-bool
-sync_has_command (const char *command)
+const char *
+sync_command_name (size_t index)
 {
-  return asks_has_command (command);
+  return asks_command_name (index);
 }
 
 bool

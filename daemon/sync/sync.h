@@ -40,8 +40,8 @@ void sync_when_done (Sync *sync, SyncDoneFunc func, void *data);
 /* A new object, whose members belong at the top level of the answer to `status`. */
 json_t *sync_get_status (Sync *sync);
 
-/* Whether @command is one of ours: why, fetch-thread, fetch-profile, fetch-event, fetch-older. */
-bool sync_has_command (const char *command);
+/* The name of our ROOST command number @index, or NULL past the last. */
+const char *sync_command_name (size_t index);
 
 /* Called exactly once, with a borrowed @result or an @error, even if the client has gone. */
 typedef void (*SyncReplyFunc) (json_t *result, const GError *error, void *data);

@@ -64,7 +64,7 @@ void
 batch_set_busy (const Batch *batch, bool busy)
 {
   for (unsigned i = 0; i < batch->members->len; i++)
-    ((Subject *) batch->members->pdata[i])->busy = busy;
+    ((Subject *) batch->members->pdata[i])->busy += busy ? 1 : -1;
 }
 
 void

@@ -6,6 +6,9 @@
 
 enum {
   FAILING_AFTER = 2,
+  MOST_LANES = 4,
+  LONG_WALK_PAGES = 3,
+  STRETCH_PAGES = 16,      /* the end of each costs two small requests */
   WORTH_RECONCILING = 100, /* events in a page */
   MOST_FORGED_PAGES = 20,  /* in a row */
 };
@@ -103,9 +106,13 @@ static Span
 due_page (const Subject *subject, void *data)
 {
   const Pager *pager = data;
-  if (subject->busy || subject->reconcile_next || subject->hold_until > pager->now)
+  if (subject->busy >= MOST_LANES || subject->reconcile_next || subject->hold_until > pager->now)
     return NO_SPAN;
-  return missing (pager, subject);
+
+  Span span = missing (pager, subject);
+  if (subject->stride > 0 && span.until - span.since > 2 * subject->stride)
+    span.since = span.until - subject->stride;
+  return span;
 }
 
 static Span
@@ -151,18 +158,32 @@ suggests_reconciling (const Pager *pager, const Page *page)
          io->holds (io, &oldest);
 }
 
+/* A whole stretch that fits one page shows that the events have thinned out. */
+static void
+learn_stride (Subject *subject, const Page *page, Span span)
+{
+  if (page->end == PAGE_EOSE && page->too_new == 0 && page_is_full (page, &page->received)) {
+    if (++subject->full_pages >= LONG_WALK_PAGES && page->received.count > 0)
+      subject->stride = STRETCH_PAGES * (page->received.newest - page->received.oldest + 1);
+  } else if (span.until - span.since >= subject->stride) {
+    subject->full_pages = 0;
+    subject->stride = 0;
+  }
+}
+
 static void
 on_page_ended (const Request *request)
 {
   Job *job = request->data;
   job->marked = page_judge (&request->page, &request->page.received, job->batch.span).span;
-  batch_mark_asked (&job->batch, job->marked);
+  batch_mark_unasked (&job->batch, (Span){ job->batch.span.since, job->marked.since - 1 });
   batch_set_busy (&job->batch, false);
 
   bool reconcile = suggests_reconciling (job->pager, &request->page);
-  for (unsigned i = 0; reconcile && i < job->batch.members->len; i++) {
+  for (unsigned i = 0; i < job->batch.members->len; i++) {
     Subject *subject = job->batch.members->pdata[i];
-    subject->reconcile_next = !subject->reconcile_failed;
+    subject->reconcile_next |= reconcile && !subject->reconcile_failed;
+    learn_stride (subject, &request->page, job->batch.span);
   }
 }
 
@@ -274,6 +295,7 @@ pager_send (Pager *pager)
 
   for (Job *job; link_has_room (pager->link, false) && (job = job_new (pager, due_page)) != NULL;) {
     g_autoptr (Filter) filter = batch_filter (&job->batch, job->batch.span);
+    batch_mark_asked (&job->batch, job->batch.span);
     link_request (pager->link, REQUEST_STORED, &filter, 1, &page_funcs, job);
   }
 }

@@ -3,7 +3,8 @@
  * There is no cursor. Each page asks for the newest span that is still missing, and its end marks
  * what it brought as asked for, so the next goes out without waiting for signatures. When the
  * checks are in, the span that the genuine events prove is covered, and whatever a forgery made us
- * skip is simply missing again. */
+ * skip is simply missing again. A long walk is cut into stretches, a few of which are walked at
+ * once, so that round trips do not set its pace. */
 #pragma once
 
 #include "relay/sync/errands.h"

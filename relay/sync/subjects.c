@@ -121,7 +121,8 @@ subjects_refresh (Subjects *subjects, Subject *subject, Reach reach, int64_t now
   }
 
   /* Halfway through a backfill, the overlap would let a relay that keeps dropping starve it. */
-  bool behind = subject->horizon != 0 && !span_is_empty (subject_missing (subject, reach, now));
+  bool behind = subject->horizon != 0 &&
+                (subject->busy > 0 || !span_is_empty (subject_missing (subject, reach, now)));
   int64_t since = MIN (MAX (top, subject->horizon), now) - (behind ? 0 : OVERLAP_SECONDS);
   spans_remove (&subject->asked, (Span){ MAX (since, 0), SPAN_END });
   subject->horizon = now;

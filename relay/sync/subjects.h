@@ -35,8 +35,10 @@ typedef struct {
   Spans asked;     /* not to be asked for: the two above and what is under way, less what is due */
   int64_t horizon; /* the time up to which to catch up; 0 before the first refresh */
   uint64_t epoch;  /* of the Subjects, at its last refresh */
-  bool busy;       /* a page of it is open, or a reconciliation */
-  bool listening;  /* it is in a live subscription */
+  unsigned busy;   /* how many pages and reconciliations of it are open */
+  unsigned full_pages; /* lately, which shows a long walk */
+  int64_t stride;      /* seconds that hold some pages of it; 0 if that is not known */
+  bool listening;      /* it is in a live subscription */
   bool sweep_due, reconcile_next, reconcile_failed;
 
   unsigned failures; /* requests that brought nothing, in a row */

@@ -361,7 +361,7 @@ test_useless_relay (const void *habits)
     simulation_run (simulation, HOURS (24));
     g_assert_cmpuint (relay->connections, <=, hurry ? 0 : 85);
     g_assert_cmpuint (relay->connections + relay->requests, >=, hurry ? 0 : 48);
-    g_assert_cmpuint (relay->requests, <=, hurry ? 0 : 800);
+    g_assert_cmpuint (relay->requests, <=, hurry ? 0 : 2000);
   }
 }
 

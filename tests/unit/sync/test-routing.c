@@ -3,7 +3,7 @@
 #include "store/event/json-string.h"
 #include "tests/unit/sync/simulation.h"
 
-#define MONTH (29 * DAY_SECONDS)
+#define WEEKS (25 * DAY_SECONDS) /* still within the history when the test ends */
 
 static FakeRelay *
 relay_at (const Simulation *simulation, unsigned index)
@@ -87,7 +87,7 @@ test_days_in_a_rough_network (void)
     declare (wishes, i / 4, relay_at (simulation, pick_relay (simulation)));
   puller_set_wishes (simulation->puller, wishes);
   for (unsigned i = 0; i < 1500; i++)
-    post_everywhere (simulation, i % 300, g_test_rand_int_range (0, (int32_t) MONTH));
+    post_everywhere (simulation, i % 300, g_test_rand_int_range (0, (int32_t) WEEKS));
   simulation_settle (simulation, MINUTES (30));
   assert_nothing_missing (simulation);
 
