@@ -83,13 +83,16 @@ add_reference (json_t *filter, const char *field, ReferenceType type, const char
                GError **error)
 {
   g_autoptr (Reference) reference = reference_parse (text, type, NULL);
+  if (reference != NULL && reference->type == REFERENCE_ADDRESS) {
+    json_array_append_new (get_list (filter, "#a"), reference_json (reference));
+    return true;
+  }
+
   Bytes32 value;
-  if (reference != NULL && reference->type == REFERENCE_ADDRESS)
-    field = "#a";
-  else if (!(type == REFERENCE_EVENT ? reference_parse_id : reference_parse_pubkey) (text, &value,
-                                                                                     error))
+  if (!(type == REFERENCE_EVENT ? reference_parse_id : reference_parse_pubkey) (text, &value,
+                                                                                error))
     return false;
-  json_array_append_new (get_list (filter, field), reference_json (reference));
+  json_array_append_new (get_list (filter, field), hex_json (&value));
   return true;
 }
 

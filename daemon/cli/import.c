@@ -110,9 +110,10 @@ static void
 import_here (Importer *importer, int fd)
 {
   static const ImportFuncs funcs = { show_progress, finish_file };
-  g_autoptr (Import) import = import_start (importer->ingest, fd, &funcs, importer);
+  Import *import = import_start (importer->ingest, fd, &funcs, importer);
   for (importer->done = false; !importer->done;)
     g_main_context_iteration (NULL, true);
+  import_free (import);
 }
 
 static void

@@ -1,5 +1,6 @@
 /* account, relay, allow and config: the commands that change roost.conf. */
 #include "daemon/cli/cli.h"
+#include "daemon/cli/members.h"
 #include "daemon/config/config.h"
 #include "store/event/reference.h"
 #include "store/state/lists.h"
@@ -108,6 +109,19 @@ run_config (Cli *cli, GError **error)
   return print_setting (cli, setting->name, false, error);
 }
 
+/* A daemon's flags count for more than the file. */
+static bool
+check_account (Cli *cli, const char *hex, GError **error)
+{
+  g_autoptr (Client) daemon = NULL;
+  if (!cli_find_daemon (cli, &daemon, error))
+    return false;
+  g_autoptr (json_t) status = daemon != NULL ? client_call (daemon, "status", NULL, NULL) : NULL;
+  if (status != NULL && strcmp (member_string (status, "account"), hex) != 0)
+    cli_say (cli, "Saved, but the running roostd keeps the --account that it was started with.");
+  return true;
+}
+
 static bool
 run_account (Cli *cli, GError **error)
 {
@@ -119,7 +133,8 @@ run_account (Cli *cli, GError **error)
   if (key != NULL && !reference_parse_pubkey (key, &person, error))
     return cli_misused (cli);
   if (key != NULL || clears)
-    return set_values (cli, setting_find ("account", NULL), (const char *[]){ key, NULL }, error);
+    return set_values (cli, setting_find ("account", NULL), (const char *[]){ key, NULL }, error) &&
+           check_account (cli, key != NULL ? bytes32_to_hex (&person).text : "", error);
 
   g_autoptr (Viewer) viewer = cli_load_viewer (cli, error);
   if (viewer == NULL)
