@@ -127,8 +127,7 @@ read_fields (Filter *filter, const json_t *object, GError **error)
   size_t values = 0;
   const char *name;
   const json_t *field;
-  json_object_foreach ((json_t *) object, name, field)
-  {
+  json_object_foreach ((json_t *) object, name, field) {
     values += json_array_size (field);
     if (values > LIMIT_FILTER_VALUES)
       return roost_fail (error, ROOST_ERROR_LIMIT,
