@@ -69,8 +69,7 @@ refuse_unknown (const json_t *json, const char *accepted, GError **error)
 {
   const char *name = NULL;
   json_t *value = NULL;
-  json_object_foreach ((json_t *) json, name, value)
-  {
+  json_object_foreach ((json_t *) json, name, value) {
     if (find_name (accepted, name) == '\0')
       return roost_fail (error, ROOST_ERROR_INVALID, "unknown argument \"%s\"",
                          strlen (name) <= 32 ? name : "…");
