@@ -52,7 +52,7 @@ def sizes(text: str) -> list[int]:
 
 
 def absolute(text: str) -> Path:
-    return Path(text).absolute()
+    return Path(text).expanduser().absolute()
 
 
 def adapter(text: str) -> tuple[str, Path]:

@@ -42,6 +42,11 @@ def compact_json(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
+def failure(command: Command, status: int | None, said: bytes) -> Failure:
+    ending = "did not start" if status is None else f"ended with status {status}"
+    return Failure(f"{command[0]} {ending}: {said[-500:].decode(errors='replace').strip()}")
+
+
 def output_of(command: Command) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
@@ -76,7 +81,7 @@ def time_process(command: Command, good: Sequence[int] = (0,)) -> tuple[float, b
     done = subprocess.run(command, capture_output=True, close_fds=False)
     seconds = time.perf_counter() - start
     if done.returncode not in good:
-        raise Failure(f"{command[0]} failed: {done.stderr.decode(errors='replace')[-500:]}")
+        raise failure(command, done.returncode, done.stderr)
     return seconds, done.stdout
 
 
@@ -114,7 +119,7 @@ def measure(command: Command, log: Path, good: Sequence[int] = (0,),
                 ended.set()
                 watcher.join()
             if process.wait() not in good:
-                raise Failure(f"{command[0]} failed: {log.read_text(errors='replace')[-500:]}")
+                raise failure(command, process.returncode, log.read_bytes())
     return Usage(seconds, peak)
 
 
@@ -136,4 +141,4 @@ def wait_until_listening(process: subprocess.Popen[str], address: Path | int, lo
             if probe.connect_ex(target) == 0:
                 return
         time.sleep(0.0005)
-    raise Failure(f"{process.args[0]} did not start: {log.read_text(errors='replace')[-500:]}")
+    raise failure(process.args, process.returncode, log.read_bytes())

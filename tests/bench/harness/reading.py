@@ -17,8 +17,8 @@ QUERIES = "Queries"
 
 # Of each shape, for what takes milliseconds whatever is asked.
 FEWER_REQUESTS = {SCAN: 3, CLI: 20}
-# Peers break ties and apply deletions in their own ways, so they need only come this close.
-COMPARABLE_WITHIN = 0.1
+# Peers break ties in their own ways, and some keep what is deleted or superseded.
+FEWEST_COMPARABLE, MOST_COMPARABLE = 0.9, 2
 
 Answers = dict[str, list[Answer]]  # by shape
 
@@ -79,7 +79,7 @@ def compare(bench: Bench, table: str, name: str, answers: Answers, ours: Answers
                          100 * same / len(theirs), "")
         bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % as many",
                          round(100 * found / max(expected, 1)), "")
-        if abs(found - expected) <= COMPARABLE_WITHIN * expected:
+        if FEWEST_COMPARABLE * expected <= found <= MOST_COMPARABLE * expected:
             for interface in (SOCKET, WEBSOCKET) if name == STRFRY else (LIBRARY,):
                 times = bench.report.find(table, interface)
                 if shape in times:

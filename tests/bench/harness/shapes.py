@@ -3,6 +3,7 @@
 import string
 from collections import Counter
 from collections.abc import Callable
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -35,12 +36,12 @@ def queries(corpus: Corpus, dice: Random) -> Shapes:
     times = sorted(event["created_at"] for event in corpus.sample)[len(ids) // 10:]
     people = list(dict.fromkeys(event["pubkey"] for event in corpus.sample))
     threads, mentioned, hashtags = map(corpus.tag_values, "ept")
-    busiest = Counter(threads).most_common(1)[0][0]
+    busiest, replies = Counter(threads).most_common(1)[0]
 
     def feed(limit: int) -> Message:
         return request(authors=follows, kinds=[1, 6], until=dice.choice(times), limit=limit)
 
-    return {
+    shapes: Shapes = {
         "feed, 50 events": lambda: feed(PAGE),
         "feed, 500 events": lambda: feed(500),
         "100 quiet authors": lambda: request(authors=some(dice, follows[-200:], 100), kinds=[1],
@@ -49,12 +50,14 @@ def queries(corpus: Corpus, dice: Random) -> Shapes:
         "100 profiles": lambda: request(authors=some(dice, people, 100), kinds=[0], limit=100),
         "50 ids": lambda: request(ids=some(dice, ids, 50), limit=PAGE),
         "thread by #e": lambda: request(e=[dice.choice(threads)], limit=500),
-        "busiest thread": lambda: request(e=[busiest], kinds=[1], limit=500),
         "mentions by #p": lambda: request(p=[dice.choice(mentioned)], kinds=[1], limit=PAGE),
         "hashtag": lambda: request(t=[dice.choice(hashtags)], limit=PAGE),
         "newest of a kind": lambda: request(kinds=[dice.choice([1, 7, 30023])],
                                             until=dice.choice(times), limit=PAGE),
     }
+    if replies * 100 >= len(ids):
+        shapes["a huge thread"] = lambda: request(e=[busiest], kinds=[1], limit=500)
+    return shapes
 
 
 def counts(corpus: Corpus, dice: Random) -> Shapes:
@@ -123,9 +126,11 @@ def views(corpus: Corpus, dice: Random) -> Shapes:
 
 
 def key_values(corpus: Corpus, dice: Random) -> Shapes:
+    keys = cycle(["one", "two"])
+
     def operation(name: str, **arguments: Any) -> Message:
         return command("kv", op=name, namespace=f"bench.{name if name == 'incr' else 'text'}",
-                       key=f"key{dice.randrange(50)}", **arguments)
+                       key=next(keys), **arguments)
 
     return {
         "set": lambda: operation("set", value=dice.choice(corpus.words)),

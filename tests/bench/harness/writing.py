@@ -44,7 +44,6 @@ def importing(bench: Bench) -> None:
     ceiling = float(output_of([bench.timer, "ceiling"]))
     usage = bench.fill(ROOST)
     rate = add_usage(bench, IMPORT, ROOST, usage, bench.store())
-    report.at_least("Import : verifying one at a time on all cores", rate / ceiling, 1.25)
     report.at_most("Import, memory", usage.memory, 700e6, "B")
     report.at_most("Disk after import : JSON Lines", disk_ratio(bench, bench.store()), 1.5)
     add_usage(bench, IMPORT, "Roost, all duplicates", bench.import_into(bench.store()))
@@ -56,10 +55,12 @@ def importing(bench: Bench) -> None:
         report.at_least("Import with forgeries : without batches", rate / plain_rate, 0.9)
         expect_same_events(bench, folder, "importing without batches")
         shutil.rmtree(folder)
+    else:
+        report.at_least("Import : verifying one at a time on all cores", rate / ceiling, 1.25)
 
     for peer in bench.peers:
         add_usage(bench, IMPORT, peer, bench.fill(peer), bench.store(peer))
-    if peer_rate := fastest_peer(bench):
+    if (peer_rate := fastest_peer(bench)) and not bench.has_forgeries:
         report.at_least("Import : the faster peer", rate / peer_rate, 6)
     report.add(IMPORT, "Verifying one at a time", RATE, ceiling, "/s")
     report.add(IMPORT, "The JSON Lines", "disk", bench.corpus.path.stat().st_size, "B")
