@@ -1,0 +1,2 @@
+programs = ['settings', 'match-index', 'daemon-link']
+uses = [daemon_dep]
