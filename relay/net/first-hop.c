@@ -19,16 +19,18 @@ first_hop_bracket (const char *address)
 }
 
 /* Brings the other family's first address to second place, since IPv6 tends to fail as a whole. */
-static GList *
+static void
 alternate_families (GList *addresses)
 {
-  GSocketFamily first = g_inet_address_get_family (addresses->data);
-  for (GList *link = addresses->next; link != NULL; link = link->next)
-    if (g_inet_address_get_family (link->data) != first) {
+  GList *second = addresses->next;
+  GSocketFamily family = g_inet_address_get_family (addresses->data);
+  for (GList *link = second; link != NULL; link = link->next)
+    if (g_inet_address_get_family (link->data) != family) {
       void *other = link->data;
-      return g_list_insert (g_list_delete_link (addresses, link), other, 1);
+      link->data = second->data;
+      second->data = other;
+      return;
     }
-  return addresses;
 }
 
 FirstHop *
@@ -49,7 +51,7 @@ first_hop_resolve (const Policy *policy, const Url *url, NamedBy named_by,
     roost_set_error (error, ROOST_ERROR_NOT_FOUND, "cannot find the address of %s", url->host);
     return NULL;
   }
-  found = alternate_families (found);
+  alternate_families (found);
 
   g_autoptr (FirstHop) hop = g_new (FirstHop, 1);
   *hop = (FirstHop){ g_strdup (url->host), url->port, g_ptr_array_new_with_free_func (g_free) };

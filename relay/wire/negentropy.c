@@ -1,6 +1,6 @@
 /* Each side answers the other's ranges in order. A range whose fingerprints agree is skipped, one
- * that differs is cut into smaller ones, and a small one is listed. Only the client compares lists,
- * so the relay answers a list with its own. When a frame is full, one fingerprint stands for all
+ * that differs is cut into smaller ones, and the relay lists a small one for the client to
+ * compare. When a frame is full, one fingerprint stands for all
  * that is left, and the next turn takes it up again. */
 #include "relay/wire/negentropy.h"
 
@@ -10,6 +10,7 @@
 
 enum {
   BRANCHES = 16,
+  PART_MIN_ITEMS = 3,
   LISTED_MAX = 2 * BRANCHES - 1,
   /* A skip before it, the longer of a list and a cut, and the fingerprint that ends a full frame.
    */
@@ -38,21 +39,23 @@ bound_before (const NegentropyItem *item)
   return bound;
 }
 
+/* The relay answers a list with its own, so ids from the client would be wasted bytes. It cuts even
+ * a small span, and the relay then lists only the part that differs. */
 static void
-describe_span (const NegentropySet *set, ItemSpan span, const NegentropyItem *upper,
-               FrameWriter *writer)
+describe_span (const Turn *turn, ItemSpan span, const NegentropyItem *upper)
 {
-  const NegentropyItem *items = negentropy_set_items (set);
+  const NegentropyItem *items = negentropy_set_items (turn->set);
   size_t count = span.end - span.begin;
-  if (count <= LISTED_MAX) {
-    frame_writer_id_list (writer, upper, items + span.begin, count);
+  if (count <= (turn->is_client ? 0 : LISTED_MAX)) {
+    frame_writer_id_list (turn->writer, upper, items + span.begin, count);
     return;
   }
 
-  for (size_t i = 0; i < BRANCHES; i++) {
-    ItemSpan part = { span.begin + count * i / BRANCHES, span.begin + count * (i + 1) / BRANCHES };
+  size_t parts = CLAMP (count / PART_MIN_ITEMS, 1, BRANCHES);
+  for (size_t i = 0; i < parts; i++) {
+    ItemSpan part = { span.begin + count * i / parts, span.begin + count * (i + 1) / parts };
     NegentropyItem bound = part.end == span.end ? *upper : bound_before (&items[part.end]);
-    frame_writer_fingerprint (writer, &bound, negentropy_set_fingerprint (set, part));
+    frame_writer_fingerprint (turn->writer, &bound, negentropy_set_fingerprint (turn->set, part));
   }
 }
 
@@ -145,7 +148,7 @@ take_turn (const Turn *turn, GBytes *frame, GError **error)
       postpone_from (turn, span.begin);
       break;
     } else if (range.mode == RANGE_FINGERPRINT) {
-      describe_span (turn->set, span, &range.upper, turn->writer);
+      describe_span (turn, span, &range.upper);
     } else {
       answered = list_span (turn, span, &range.upper);
     }
@@ -165,7 +168,8 @@ negentropy_open (const NegentropySet *set)
 {
   g_auto (FrameWriter) writer;
   frame_writer_init (&writer);
-  describe_span (set, (ItemSpan){ 0, negentropy_set_count (set) }, &infinity, &writer);
+  Turn turn = { set, .is_client = true, .writer = &writer };
+  describe_span (&turn, (ItemSpan){ 0, negentropy_set_count (set) }, &infinity);
   return frame_writer_finish (&writer);
 }
 

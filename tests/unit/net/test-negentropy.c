@@ -1,5 +1,7 @@
 #include "relay/wire/negentropy.h"
 
+#define FRAME(literal) g_bytes_new_static (literal, sizeof (literal) - 1)
+
 typedef struct {
   unsigned shared, only_client, only_relay;
   unsigned seconds;       /* over which the events are spread */
@@ -127,10 +129,10 @@ test_cost_follows_the_difference (void)
   shape.only_client = shape.only_relay = 5;
   Cost few = reconcile (random, shape);
   g_assert_cmpuint (few.turns, <=, 3);
-  g_assert_cmpuint (few.bytes, <, 20000);
+  g_assert_cmpuint (few.bytes, <, 15000);
 }
 
-/* With few items the opening frame lists them all, which shows the order that they are in. */
+/* A client that has nothing is sent a list of all items, which shows the order that they are in. */
 static void
 test_any_order_and_repeats (void)
 {
@@ -143,15 +145,14 @@ test_any_order_and_repeats (void)
     negentropy_set_seal (set);
     g_assert_cmpuint (negentropy_set_count (set), ==, 5);
 
-    g_autoptr (GBytes) frame = negentropy_open (set);
+    g_autoptr (GBytes) empty_list = FRAME ("\x61\0\0\2\0");
+    g_autoptr (GBytes) frame = negentropy_answer (set, empty_list, NEGENTROPY_FRAME_LIMIT, NULL);
     const char *bytes = g_bytes_get_data (frame, NULL);
     g_assert_cmpmem (bytes, 5, "\x61\0\0\2\5", 5);
     for (size_t at = 0; at < 5; at++)
       g_assert_cmpint (bytes[5 + at * sizeof (EventId)], ==, "40123"[at]);
   }
 }
-
-#define FRAME(literal) g_bytes_new_static (literal, sizeof (literal) - 1)
 
 static void
 test_bad_frames (void)
