@@ -49,7 +49,8 @@ static Report
 import_path (Fixture *fixture, const char *path)
 {
   Report report = { 0 };
-  Import *import = import_start (fixture->ingest, open (path, O_RDONLY | O_CLOEXEC), &FUNCS, &report);
+  Import *import =
+      import_start (fixture->ingest, open (path, O_RDONLY | O_CLOEXEC), &FUNCS, &report);
 
   RUN_UNTIL (report.summary != NULL);
   import_free (import);

@@ -420,6 +420,10 @@ test_random_mix (Fixture *fixture)
     Probe *probe = probes[g_rand_int_range (random, 0, G_N_ELEMENTS (probes))];
     bool failing = g_rand_int_range (random, 0, 10) == 0;
 
+    /* The disk starts to fail between commits, or the test would differ from run to run. */
+    fail_writes (false);
+    for (size_t i = 0; failing && i < G_N_ELEMENTS (probes); i++)
+      settle (probes[i]);
     fail_writes (failing);
     ingest_source_set_backlog (probe->source, g_rand_boolean (random));
     give_copies (probe, notes, sent, sent + 40);
