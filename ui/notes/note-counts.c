@@ -56,7 +56,7 @@ show_count (RoostNoteCounts *self, Count count, uint32_t n)
 {
   if (self->items[count] == NULL) {
     self->items[count] = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-    gtk_box_append (GTK_BOX (self->items[count]), gtk_image_new_from_icon_name (ICONS[count]));
+    gtk_box_append (GTK_BOX (self->items[count]), decorative_icon_new (ICONS[count]));
     gtk_box_append (GTK_BOX (self), self->items[count]);
   } else if (n == self->shown[count]) {
     return;

@@ -10,6 +10,9 @@ void show_text (GtkLabel *label, const char *text);
 /* A label that wraps anywhere and takes whatever width it is given. */
 GtkWidget *wrapping_label_new (const char *text);
 
+/* An icon that screen readers pass over. */
+GtkWidget *decorative_icon_new (const char *icon);
+
 /* An icon before a line of text. */
 GtkWidget *icon_label_new (const char *icon, const char *text);
 

@@ -1,0 +1,4 @@
+if get_option('reader')
+  programs = ['feed-merge', 'image-decode', 'markdown', 'note-card', 'passage', 'route', 'wording']
+  uses = [reader_dep]
+endif
