@@ -13,5 +13,6 @@ main (int argc, char **argv)
   g_set_application_name (_ ("Roost"));
 
   g_autoptr (RoostApplication) application = roost_application_new ();
-  return g_application_run (G_APPLICATION (application), argc, argv);
+  int status = g_application_run (G_APPLICATION (application), argc, argv);
+  return roost_application_has_failed (application) ? EXIT_FAILURE : status;
 }

@@ -20,6 +20,7 @@ struct _RoostApplication {
 
   char *data_dir;
   gboolean offline;
+  bool has_failed;
   RoostLibrary *library;
   GtkWindow *window;
 };
@@ -93,6 +94,7 @@ roost_application_activate (GApplication *application)
     g_autoptr (GError) error = NULL;
     if (self->library == NULL)
       self->library = roost_library_open (self->data_dir, self->offline, &error);
+    self->has_failed = error != NULL;
     if (error != NULL)
       g_printerr ("roost-reader: %s\n", error->message);
     g_set_weak_pointer (&self->window,
@@ -113,7 +115,7 @@ roost_application_command_line (GApplication *application, GApplicationCommandLi
                          G_OPTION_REMAINING, "^a&s", &uris);
   for (size_t i = 0; uris != NULL && uris[i] != NULL; i++)
     open_route (self->window, uris[i]);
-  return self->library != NULL ? EXIT_SUCCESS : EXIT_FAILURE;
+  return self->has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 /* Closing the windows, where just leaving the loop would lose the reading positions. */
@@ -201,6 +203,12 @@ roost_application_init (RoostApplication *self)
   };
   g_application_add_main_option_entries (G_APPLICATION (self), options);
   g_application_set_option_context_summary (G_APPLICATION (self), _ ("Read your Nostr feed."));
+}
+
+bool
+roost_application_has_failed (RoostApplication *self)
+{
+  return self->has_failed;
 }
 
 RoostApplication *

@@ -25,6 +25,7 @@ static const struct {
 struct _RoostSidebar {
   GtkBox parent_instance;
 
+  AdwWindowTitle *title;
   GtkListBox *list;
   GtkMenuButton *menu_button;
   GtkWidget *status;
@@ -140,6 +141,7 @@ roost_sidebar_class_init (RoostSidebarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   G_OBJECT_CLASS (klass)->finalize = roost_sidebar_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, RESOURCE ("app/sidebar.ui"));
+  gtk_widget_class_bind_template_child (widget_class, RoostSidebar, title);
   gtk_widget_class_bind_template_child (widget_class, RoostSidebar, list);
   gtk_widget_class_bind_template_child (widget_class, RoostSidebar, menu_button);
   gtk_widget_class_bind_template_child (widget_class, RoostSidebar, status);
@@ -161,6 +163,11 @@ roost_sidebar_init (RoostSidebar *self)
 void
 roost_sidebar_follow (RoostSidebar *self, RoostLibrary *library)
 {
+  /* Readers of other stores, the sample's among them, say which they are. */
+  const char *folder = roost_library_get_paths (library)->data_dir;
+  g_autofree char *name = folder != NULL ? g_filename_display_basename (folder) : NULL;
+  adw_window_title_set_subtitle (self->title, name);
+
   self->library = library;
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (refresh_sets));
   listen_to (roost_library_get_service (library), "status", show_status, self);

@@ -11,8 +11,17 @@ enum {
 /* A source that never fires: it is checked after each poll, and prepared before the next. */
 typedef struct {
   GSource source;
-  gint64 woke_at;
+  gint64 woke_at, worked_at;
 } StallWatch;
+
+/* What this thread has used, which leaves out the turns of other programs. */
+static gint64
+processor_time (void)
+{
+  struct timespec time;
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * G_USEC_PER_SEC + time.tv_nsec / 1000;
+}
 
 static gboolean
 before_poll (GSource *source, int *timeout G_GNUC_UNUSED)
@@ -20,7 +29,8 @@ before_poll (GSource *source, int *timeout G_GNUC_UNUSED)
   gint64 woke_at = ((StallWatch *) source)->woke_at;
   gint64 busy_ms = (g_get_monotonic_time () - woke_at) / 1000;
   if (woke_at != 0 && busy_ms > STALL_MS)
-    g_debug ("stall %d ms", (int) busy_ms);
+    g_debug ("stall %d ms, %d of them computing", (int) busy_ms,
+             (int) ((processor_time () - ((StallWatch *) source)->worked_at) / 1000));
   return FALSE;
 }
 
@@ -28,6 +38,7 @@ static gboolean
 after_poll (GSource *source)
 {
   ((StallWatch *) source)->woke_at = g_get_monotonic_time ();
+  ((StallWatch *) source)->worked_at = processor_time ();
   return FALSE;
 }
 

@@ -5,6 +5,10 @@
 
 #include "store/text/image-format.h"
 
+enum {
+  PIECE_BYTES = 1024, /* a loader inflates all that it was given, even once it has given up */
+};
+
 typedef struct {
   int width, height;
 } Size;
@@ -58,8 +62,12 @@ decode_with_loader (const char *type, GBytes *bytes, int side, GError **error)
   Sizing sizing = { .side = side };
   g_autoptr (GError) failure = NULL;
   g_signal_connect (loader, "size-prepared", G_CALLBACK (on_size_prepared), &sizing);
-  if (gdk_pixbuf_loader_write_bytes (loader, bytes, &failure))
-    gdk_pixbuf_loader_close (loader, &failure);
+  size_t length;
+  const guchar *data = g_bytes_get_data (bytes, &length);
+  for (size_t at = 0; at < length && failure == NULL && is_within_limits (sizing.found);
+       at += PIECE_BYTES)
+    gdk_pixbuf_loader_write (loader, data + at, MIN (PIECE_BYTES, length - at), &failure);
+  gdk_pixbuf_loader_close (loader, failure == NULL ? &failure : NULL);
   if (!check_size (sizing.found, error))
     return NULL;
 
@@ -70,6 +78,33 @@ decode_with_loader (const char *type, GBytes *bytes, int side, GError **error)
   }
   g_autoptr (GdkPixbuf) upright = gdk_pixbuf_apply_embedded_orientation (pixbuf);
   return gdk_texture_new_for_pixbuf (upright);
+}
+
+/* A GIF's first frame has a size of its own, which the loader allocates but does not tell. */
+static Size
+first_gif_frame (GBytes *bytes)
+{
+  enum {
+    FLAGS_AT = 10,
+    HEADER_BYTES = 13,
+    HAS_PALETTE = 0x80,
+    DESCRIPTOR_BYTES = 9
+  };
+  size_t length, at = HEADER_BYTES;
+  const uint8_t *data = g_bytes_get_data (bytes, &length);
+  if (length > FLAGS_AT && (data[FLAGS_AT] & HAS_PALETTE) != 0)
+    at += 6U << (data[FLAGS_AT] & 7);
+
+  /* The loader passes over stray bytes, too. */
+  while (at < length && data[at] != ',') {
+    if (data[at] == '!')
+      for (at += 2; at < length && data[at] != 0;)
+        at += 1U + data[at];
+    at++;
+  }
+  if (at + DESCRIPTOR_BYTES > length)
+    return (Size){ 0 };
+  return (Size){ data[at + 5] | data[at + 6] << 8, data[at + 7] | data[at + 8] << 8 };
 }
 
 /* Not through gdk-pixbuf, whose WebP loader decodes a whole image before it tells its size. */
@@ -124,7 +159,9 @@ image_decode (GBytes *bytes, int side, GError **error)
   case IMAGE_FORMAT_JPEG:
     return decode_with_loader ("jpeg", bytes, side, error);
   case IMAGE_FORMAT_GIF:
-    return decode_with_loader ("gif", bytes, side, error);
+    return check_size (first_gif_frame (bytes), error)
+               ? decode_with_loader ("gif", bytes, side, error)
+               : NULL;
   case IMAGE_FORMAT_WEBP:
     return decode_webp (bytes, side, error);
   default:

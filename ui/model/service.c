@@ -178,7 +178,7 @@ ServiceMode
 roost_service_get_mode (RoostService *self)
 {
   if (self->status == NULL)
-    return self->problem == NULL ? SERVICE_STARTING : SERVICE_STOPPED;
+    return self->problem == NULL || !self->is_wanted ? SERVICE_STARTING : SERVICE_STOPPED;
 
   const char *mode = json_string_text (roost_service_get_status (self, "sync", "mode")).data;
   if (g_str_equal (mode, "catching-up"))

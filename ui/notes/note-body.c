@@ -27,8 +27,6 @@ struct _RoostNoteBody {
 
 G_DEFINE_FINAL_TYPE (RoostNoteBody, roost_note_body, GTK_TYPE_BOX)
 
-static void update (RoostNoteBody *self);
-
 static void
 remove_part (RoostNoteBody *self, GtkWidget **part)
 {
@@ -40,8 +38,7 @@ static void
 reveal (RoostNoteBody *self)
 {
   self->is_revealed = true;
-  remove_part (self, &self->cover);
-  update (self);
+  g_signal_emit_by_name (self, "revealed");
 }
 
 static void
@@ -125,6 +122,7 @@ update (RoostNoteBody *self)
     return;
   }
 
+  remove_part (self, &self->cover);
   roost_passage_label_show (self->text, self->library, card->text, &card->event->pubkey,
                             self->terms);
   update_more (self);
@@ -146,6 +144,7 @@ static void
 roost_note_body_class_init (RoostNoteBodyClass *klass G_GNUC_UNUSED)
 {
   declare_signal (ROOST_TYPE_NOTE_BODY, "unfold");
+  declare_signal (ROOST_TYPE_NOTE_BODY, "revealed");
 }
 
 static void

@@ -1,5 +1,6 @@
 /* What a note says: its text, pictures and quote, behind its content warning if it has one. Nothing
- * is fetched for a note that is still covered. The signal "unfold" asks for more of the text. */
+ * is fetched for a note that is still covered. The signal "unfold" asks for more of the text, and
+ * "revealed" asks to be shown again, now without the cover. */
 #pragma once
 
 #include "ui/model/library.h"

@@ -120,6 +120,13 @@ on_unfold (RoostNoteRow *self)
 }
 
 static void
+on_revealed (RoostNoteRow *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  show_card (self, self->card, NULL);
+}
+
+static void
 activate (GtkWidget *widget, const char *action G_GNUC_UNUSED, GVariant *target G_GNUC_UNUSED)
 {
   RoostNoteRow *self = ROOST_NOTE_ROW (widget);
@@ -204,6 +211,7 @@ roost_note_row_class_init (RoostNoteRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RoostNoteRow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, RoostNoteRow, absence);
   gtk_widget_class_bind_template_callback (widget_class, on_unfold);
+  gtk_widget_class_bind_template_callback (widget_class, on_revealed);
   gtk_widget_class_bind_template_callback (widget_class, on_released);
   gtk_widget_class_bind_template_callback (widget_class, on_avatar_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_age_tooltip);

@@ -205,8 +205,8 @@ roost_reading_page_open (RoostPage *page)
   listen_to (self->notice, "clicked", show_passages, self);
   gtk_widget_add_css_class (GTK_WIDGET (self), "reading");
   roost_page_set_title (page, _ ("Article"));
-  roost_page_set_tool (page, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Comments"), "has-frame",
-                                           FALSE, "visible", FALSE, NULL));
+  roost_page_set_tool (
+      page, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Comments"), "visible", FALSE, NULL));
 
   self->is_fetching = true;
   roost_service_fetch (roost_library_get_service (library), roost_page_get_route (page)->pointer,

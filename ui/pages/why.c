@@ -28,8 +28,7 @@ add_relay (RoostFactsWindow *window, const json_t *relay)
 
   size_t index;
   json_t *span;
-  json_array_foreach (json_object_get (relay, "covered"), index, span)
-  {
+  json_array_foreach (json_object_get (relay, "covered"), index, span) {
     g_autofree char *from = wording_date (json_integer_value (json_array_get (span, 0)));
     g_autofree char *to = wording_date (json_integer_value (json_array_get (span, 1)));
     g_string_append_c (detail, '\n');

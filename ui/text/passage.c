@@ -189,6 +189,8 @@ passage_writer_append (PassageWriter *writer, Text text, const char *route)
   g_autoptr (GString) run = g_string_new (NULL);
   if (route != NULL && !route_is_linkable (route))
     route = NULL;
+  if (text.length > 0 && text.data[0] == ' ')
+    writer->spaces = 0; /* something between two spaces is shown elsewhere */
 
   const char *end = text.data + text.length;
   for (const char *at = text.data; at < end && !writer->is_cut; at = g_utf8_next_char (at)) {

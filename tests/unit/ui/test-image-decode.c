@@ -84,6 +84,14 @@ test_bombs (void)
       ROOST_ERROR_LIMIT);
 }
 
+/* A frame may claim to be far larger than the image that holds it. */
+static void
+test_gif_frame_bomb (void)
+{
+  GBytes *gif = g_bytes_new (ONE_PIXEL_GIF, sizeof ONE_PIXEL_GIF - 1);
+  assert_refused (patched (gif, 24, "\xff\xff\xff\xff", 4), ROOST_ERROR_LIMIT);
+}
+
 static void
 test_cut_short (void)
 {
@@ -102,5 +110,6 @@ main (int argc, char **argv)
   g_test_add_func ("/image-decode/other-formats", test_other_formats);
   g_test_add_func ("/image-decode/bombs", test_bombs);
   g_test_add_func ("/image-decode/cut-short", test_cut_short);
+  g_test_add_func ("/image-decode/gif-frame-bomb", test_gif_frame_bomb);
   return g_test_run ();
 }

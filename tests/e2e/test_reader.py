@@ -1,0 +1,249 @@
+"""The reader's real window, driven through AT-SPI as a user would drive it."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from support.nostr import Key, bech32, dumps, naddr, nevent
+from support.programs import READER
+from support.reader import session_fixture  # noqa: F401
+from support.relay import Relay
+
+ME, ANN, BOB, STRANGER = map(Key, ("me", "ann", "bob", "stranger"))
+NOW = int(time.time())
+PEOPLE = [
+    ME.event(3, tags=[["p", ANN.pubkey], ["p", BOB.pubkey]], created_at=NOW - 9000),
+    ANN.event(0, dumps({"name": "Ann Heron", "about": "Counts birds"}), created_at=NOW - 9000),
+    BOB.event(0, dumps({"name": "Bob"}), created_at=NOW - 9000),
+]
+
+
+def notes(count):
+    """Number 0 is the newest."""
+    return [ANN.event(1, f"note {n}.", created_at=NOW - 100 - 10 * n) for n in range(count)]
+
+
+def settle(session, *events):
+    session.store(*PEOPLE, *events)
+    session.programs.roost("account", ME.npub)
+
+
+def wait_for_top(reader, text):
+    def view():
+        rows = reader.notes_in_view()
+        return rows if len(rows) > 3 and text in rows[0][0] else None
+
+    return reader.wait_for(view, f"{text!r} at the top")
+
+
+@pytest.fixture
+def relay(session):
+    with Relay(PEOPLE) as running:
+        session.use_relay(running)
+        yield running
+
+
+def test_first_start_fills_the_feed(session, relay):
+    relay.publish(*notes(10), STRANGER.event(1, "unasked"))
+    reader = session.read(online=True)
+
+    secret = bech32("nsec", ME.secret)
+    reader.enter("Public key", secret)
+    reader.press("This Is Me")
+    reader.find("That is a secret key")
+    assert session.daemon_pid() is None and relay.open_connections == 0
+
+    reader.enter("Public key", ME.npub)
+    reader.press("This Is Me")
+    reader.note("Ann Heron: note 0.")
+    assert not reader.shows("unasked")
+    assert secret not in reader.log() + (session.programs.data_dir / "roost.conf").read_text()
+
+    reader.keys("alt+5")
+    reader.note(f"{relay.url}: Live")
+
+
+def test_first_start_with_one_follow(session, relay):
+    relay.publish(BOB.event(1, "from Bob"))
+    reader = session.read(online=True)
+    reader.enter("Public key", BOB.npub)
+    reader.press("Just Follow Them")
+    reader.note("Bob: from Bob")
+
+
+def test_new_notes_wait_behind_the_pill(session, relay):
+    settle(session, *notes(20))
+    reader = session.read(online=True)
+    before = wait_for_top(reader, "note 0.")
+
+    relay.publish(BOB.event(1, "newest"), BOB.event(1, "late", created_at=NOW - 105))
+    reader.find("2 new", "push button")
+    assert wait_for_top(reader, "note 0.") == before
+
+    reader.press("2 new")
+    rows = wait_for_top(reader, "newest")
+    assert [name for name, _ in rows[:3]] == ["Bob: newest", "Ann Heron: note 0.", "Bob: late"]
+
+
+def test_older_notes_are_fetched_at_the_end(session, relay):
+    relay.publish(ANN.event(1, "from last year", created_at=NOW - 365 * 86400))
+    settle(session, *notes(2))
+    session.read(online=True).note("from last year")
+
+
+def test_thread_fills_in(session):
+    root = ANN.event(1, "the question", created_at=NOW - 50)
+    middle = STRANGER.event(1, "the answer", [["e", root["id"], "", "root"]], NOW - 40)
+    tags = [["e", root["id"], "", "root"], ["e", middle["id"], "", "reply"]]
+    settle(session, root, BOB.event(1, "the thanks", tags, NOW - 30))
+    reader = session.read()
+    reader.note("the question")
+
+    reader.keys("j", "Return")
+    reader.note("A note that is not here")
+    session.store(middle)
+    edges = [reader.box(reader.note(f"the {word}")) for word in ("question", "answer", "thanks")]
+    assert edges[0].x < edges[1].x < edges[2].x and edges[0].y < edges[1].y < edges[2].y
+
+    reader.keys("alt+Left")
+    reader.find("Home", "frame")
+
+
+def test_profile_follow_and_mute(session):
+    reply = STRANGER.event(1, "a reply", [["e", "ab" * 32, "", "root"]])
+    about = STRANGER.event(0, dumps({"name": "Cy", "about": "New here"}))
+    settle(session, about, reply, STRANGER.event(1, "a note"), *notes(1))
+    reader = session.read(f"nostr:{STRANGER.npub}")
+    reader.find("New here")
+    reader.note("Cy: a note")
+    assert not reader.shows("a reply")
+    reader.press("Replies")
+    reader.note("Cy: a reply")
+
+    reader.press("Follow")
+    reader.find("Unfollow", "push button")
+    reader.keys("alt+1")
+    reader.note("note 0.")
+    reader.keys("alt+1")
+    reader.note("Cy: a note")
+
+    session.programs.roost("mute", STRANGER.npub)
+    reader.wait_until_gone("Cy: a note")
+
+
+def test_search(session):
+    found = STRANGER.event(1, "Un HÉRON cendré")
+    settle(session, found, *notes(3))
+    reader = session.read()
+    reader.note("note 0.")
+
+    reader.keys("slash")
+    reader.enter("Search", "heron")
+    reader.note("Un HÉRON")
+    reader.find("Ann Heron", within=reader.find("People", "list"))
+    assert not reader.shows("note 0.")
+
+    reader.enter("Search", "no such words")
+    reader.find("No Results")
+    reader.enter("Search", nevent(found["id"]))
+    reader.find("Thread", "frame")
+    reader.note("Un HÉRON")
+
+
+def test_article_and_content_warning(session):
+    article = BOB.event(30023, "## Part one\n\n**Bold** start", [["d", "a"], ["title", "Owls"]])
+    settle(session, article, ANN.event(1, "the butler", [["content-warning", "ending"]]))
+    reader = session.read(naddr(30023, BOB.pubkey, "a"))
+    reader.find("Bold start")
+
+    reader.keys("alt+Left")
+    reader.note("Bob: Owls")
+    assert not reader.shows("the butler")
+    reader.press("Content warning: ending")
+    reader.note("the butler")
+
+
+def test_bookmark_from_the_menu(session):
+    settle(session, *notes(2))
+    reader = session.read()
+    reader.press("Note Menu", reader.find("Note Menu", within=reader.note("note 1.")))
+    reader.act(reader.find("Bookmark", "menu item"), "click")
+    reader.find("Bookmarked")
+    reader.keys("alt+3")
+    reader.find("Bookmarks", "frame")
+    reader.note("note 1.")
+    assert not reader.shows("note 0.")
+
+
+def test_preferences_change_the_settings(session):
+    settle(session, *notes(1))
+    reader = session.read()
+    reader.note("note 0.")
+    reader.keys("ctrl+comma")
+    reader.act(reader.find("Keep Syncing", "check box"), "toggle")
+    roost = session.programs.roost
+    reader.wait_for(lambda: roost("config", "get", "background").stdout == "true\n", "the change")
+
+
+def test_position_survives_navigation_and_restart(session):
+    settle(session, *notes(200))
+    reader = session.read()
+    reader.note("note 0.")
+    reader.keys(*["j"] * 40)
+    reader.wait_for(lambda: "note 39." in str(reader.notes_in_view()), "note 39 in view")
+    before = wait_for_top(reader, "note")
+
+    reader.keys("alt+3")
+    reader.find("No Bookmarks")
+    reader.keys("alt+Left")
+    assert wait_for_top(reader, before[0][0]) == before
+    reader.close()
+
+    session.store(*[BOB.event(1, f"meanwhile {n}") for n in range(3)])
+    reader = session.read()
+    reader.find("3 new", "push button")
+    wait_for_top(reader, before[0][0])
+
+
+def test_daemon_killed_and_back(session, relay):
+    settle(session, *notes(20))
+    reader = session.read(online=True)
+    first = reader.wait_for(session.daemon_pid, "daemon")
+    before = wait_for_top(reader, "note 0.")
+
+    os.kill(first, signal.SIGKILL)
+    relay.publish(BOB.event(1, "after the crash"))
+    reader.find("1 new", "push button")
+    assert session.daemon_pid() != first
+    assert wait_for_top(reader, "note 0.") == before
+
+
+def test_compaction_underneath(session):
+    filler = [STRANGER.event(7, "+", created_at=NOW - n) for n in range(50)]
+    settle(session, *filler, *notes(100))
+    reader = session.read()
+    reader.wait_for(session.daemon_pid, "daemon")
+    before = wait_for_top(reader, "note 0.")
+
+    session.programs.roost("prune", "--yes", '{"kinds":[7]}')
+    session.programs.roost("compact")
+    session.store(BOB.event(1, "in the new generation"))
+    reader.find("1 new", "push button")
+    assert wait_for_top(reader, "note 0.") == before
+    reader.keys(*["j"] * 70)
+    reader.note("note 69.")
+
+
+def test_bad_input_is_named(session):
+    secret = bech32("nsec", ME.secret)
+    result = subprocess.run([READER, f"nostr:{secret}"], capture_output=True, text=True,
+                            env=session.programs.env)
+    assert result.returncode == 2 and "secret key" in result.stderr and secret not in result.stderr
+
+    session.programs.configure("[roost]\nhistory=soon\n")
+    reader = session.read()
+    reader.find("history")
+    reader.close(status=1)
