@@ -120,6 +120,7 @@ settle_if_done (Link *link, Request *request)
     request->funcs->settled (request);
   g_clear_pointer (&request->need, g_array_unref);
   g_clear_pointer (&request->held, negentropy_set_free);
+  g_clear_pointer (&request->backlog, negentropy_backlog_free);
   g_ptr_array_unref (request->filters);
   g_free (request->reason);
   g_free (request);
@@ -213,6 +214,7 @@ link_listed (Link *link, uint64_t tag, NegentropySet *held)
   client_message_append_neg_open (message, subscription_id (request).text,
                                   request->filters->pdata[0], frame);
   request->held = held;
+  request->backlog = negentropy_backlog_new ();
   request->started = link->io->now (link->io);
   link_send (link, message);
   link->funcs->changed (link->data);
@@ -224,8 +226,8 @@ link_continue_reconciling (Link *link, Request *request, GBytes *frame)
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) reply = NULL;
 
-  if (!negentropy_continue (request->held, frame, NEGENTROPY_FRAME_LIMIT, request->need, NULL,
-                            &reply, &error)) {
+  if (!negentropy_backlog_continue (request->backlog, request->held, frame, request->need, &reply,
+                                    &error)) {
     link_end_request (link, request, PAGE_REFUSED, error->message, true);
   } else if (++request->turns > MOST_TURNS || request->need->len > MOST_NEEDED) {
     link_end_request (link, request, PAGE_REFUSED, "the sets differ too much", true);

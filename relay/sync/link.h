@@ -9,7 +9,7 @@
 #include "relay/sync/envelope.h"
 #include "relay/sync/page.h"
 #include "relay/sync/sync-io.h"
-#include "relay/wire/negentropy.h"
+#include "relay/wire/negentropy-backlog.h"
 #include "store/writer.h"
 
 typedef enum {
@@ -57,6 +57,7 @@ struct Request {
   bool answered;
   uint32_t unchecked, turns;
   NegentropySet *held;
+  NegentropyBacklog *backlog;
 };
 
 typedef struct {

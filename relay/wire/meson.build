@@ -1,6 +1,7 @@
 relay_sources += files(
   'client-message.c',
   'envelope.c',
+  'negentropy-backlog.c',
   'negentropy-frame.c',
   'negentropy-set.c',
   'negentropy.c',

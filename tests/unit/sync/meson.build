@@ -1,4 +1,4 @@
-programs = ['spans', 'paging', 'routing', 'context']
+programs = ['spans', 'backlog', 'paging', 'routing', 'context']
 uses = declare_dependency(
   link_with: static_library(
     'simulation',
