@@ -153,11 +153,13 @@ print_work (Output *output, const json_t *status)
   const json_t *ingest = json_object_get (status, "ingest");
   const json_t *clients = json_object_get (status, "clients");
   if (sync != NULL) {
-    output_field (output, "Sync", "%s; %lld connections, %.0f%% of the history covered",
-                  member_string (sync, "mode"), member_integer (sync, "connections"),
-                  100 * member_number (sync, "progress"));
-    output_field (output, "Follows", "%lld, of whom %lld are out of reach",
-                  member_integer (sync, "follows"), member_integer (sync, "unreached"));
+    output_field (output, "Sync", "%s; connections: %lld", member_string (sync, "mode"),
+                  member_integer (sync, "connections"));
+    if (strcmp (member_string (sync, "mode"), "catching-up") == 0)
+      output_field (output, "History", "%d%% covered",
+                    (int) (100 * member_number (sync, "progress")));
+    output_field (output, "Follows", "%lld; out of reach: %lld", member_integer (sync, "follows"),
+                  member_integer (sync, "unreached"));
   }
   output_field (output, "Ingest", "%s, %.0f events a second; %lld to verify, %lld to write",
                 member_string (ingest, "mode"), member_number (ingest, "events_per_second"),
