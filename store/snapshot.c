@@ -73,7 +73,8 @@ note_damage (Snapshot *snapshot, uint64_t offset)
 const Event *
 snapshot_peek (Snapshot *snapshot, uint64_t offset)
 {
-  if (offset >= snapshot->summary.log_length)
+  if (offset >= snapshot->summary.log_length ||
+      (snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset)))
     return NULL;
 
   const Event *event =

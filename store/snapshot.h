@@ -25,8 +25,8 @@ snapshot_check (const Snapshot *snapshot, GError **error)
   return index_txn_check (&snapshot->txn, error);
 }
 
-/* The event that an index key points to, or NULL if that key belongs to a later commit. It is safe
- * to read, but may be damaged: pass it to snapshot_confirm() before it leaves the store. */
+/* The event that an index key points to, or NULL if that key is too early or too late to count. It
+ * is safe to read, but may be damaged: pass it to snapshot_confirm() before it leaves the store. */
 const Event *snapshot_peek (Snapshot *snapshot, uint64_t offset);
 bool snapshot_confirm (Snapshot *snapshot, const Event *event);
 

@@ -73,8 +73,18 @@ insert_sorted (IndexTxn *txn, KeyTable table, const uint8_t *keys, size_t count)
   }
 }
 
-bool
-key_batch_insert_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error)
+static void
+remove_sorted (IndexTxn *txn, KeyTable table, const uint8_t *keys, size_t count)
+{
+  size_t width = key_table_width (table);
+  for (size_t i = 0; i < count; i++)
+    index_txn_remove_key (txn, table, keys + i * width);
+}
+
+typedef void (*RunFunc) (IndexTxn *txn, KeyTable table, const uint8_t *keys, size_t count);
+
+static bool
+apply_event_keys (KeyBatch *batch, IndexTxn *txn, RunFunc apply, GError **error)
 {
   double dirty_pages = 0;
   for (KeyTable table = 0; table < KEY_EVENT_TABLE_COUNT; table++) {
@@ -95,13 +105,34 @@ key_batch_insert_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error)
       }
       size_t room = (size_t) ((MOST_DIRTY_PAGES - dirty_pages) / pages_a_key) + 1;
       size_t step = MIN (room, count - done);
-      insert_sorted (txn, table, batch->keys[table]->data + done * width, step);
+      apply (txn, table, batch->keys[table]->data + done * width, step);
       dirty_pages += (double) step * pages_a_key;
       done += step;
     }
     g_clear_pointer (&batch->keys[table], g_byte_array_unref);
   }
   return index_txn_check (txn, error);
+}
+
+bool
+key_batch_insert_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error)
+{
+  return apply_event_keys (batch, txn, insert_sorted, error);
+}
+
+bool
+key_batch_remove_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error)
+{
+  return apply_event_keys (batch, txn, remove_sorted, error);
+}
+
+bool
+key_batch_fits_one_transaction (const KeyBatch *batch)
+{
+  size_t count = 0;
+  for (KeyTable table = 0; table < KEY_EVENT_TABLE_COUNT; table++)
+    count += batch->keys[table] != NULL ? batch->keys[table]->len / key_table_width (table) : 0;
+  return count < MOST_DIRTY_PAGES;
 }
 
 void
@@ -111,16 +142,5 @@ key_batch_insert_other_keys (KeyBatch *batch, IndexTxn *txn)
     size_t count = key_batch_sort (batch, table);
     if (count > 0)
       insert_sorted (txn, table, batch->keys[table]->data, count);
-  }
-}
-
-void
-key_batch_remove (KeyBatch *batch, IndexTxn *txn)
-{
-  for (KeyTable table = 0; table < KEY_TABLE_COUNT; table++) {
-    size_t count = key_batch_sort (batch, table);
-    size_t width = key_table_width (table);
-    for (size_t i = 0; i < count; i++)
-      index_txn_remove_key (txn, table, batch->keys[table]->data + i * width);
   }
 }

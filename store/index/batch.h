@@ -18,12 +18,13 @@ void key_batch_add_event (KeyBatch *batch, const Event *event, uint64_t offset, 
 /* Sorts the keys of @table and drops repeats. Returns how many there are. */
 size_t key_batch_sort (KeyBatch *batch, KeyTable table);
 
-/* Adds the keys of events (KEYS_ID to KEYS_TAG). Whenever @txn has grown large it is committed and
- * begun again, which bounds both memory and the old pages that wait to be reused. */
+/* These add or remove the keys of events (KEYS_ID to KEYS_TAG). Whenever @txn has grown large it is
+ * committed and begun again, which bounds both memory and the old pages that wait to be reused. */
 bool key_batch_insert_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error);
+bool key_batch_remove_event_keys (KeyBatch *batch, IndexTxn *txn, GError **error);
+
+/* Whether those are sure not to commit. */
+bool key_batch_fits_one_transaction (const KeyBatch *batch);
 
 /* Adds the other keys, all within @txn. */
 void key_batch_insert_other_keys (KeyBatch *batch, IndexTxn *txn);
-
-/* Removes those of the keys that are there, all within @txn. */
-void key_batch_remove (KeyBatch *batch, IndexTxn *txn);

@@ -38,6 +38,7 @@ transfer_summary (Codec *codec, void *value)
   codec_field (codec, summary->events);
   codec_field (codec, summary->dead_bytes);
   watermarks_transfer (codec, &summary->watermarks);
+  codec_field (codec, summary->dead_have_keys);
 }
 
 /* Its version is that of the indexes as a whole. */

@@ -33,6 +33,7 @@ typedef struct {
   uint64_t events;
   uint64_t dead_bytes;
   Watermarks watermarks;
+  uint8_t dead_have_keys; /* while many are being removed, or after that broke off */
 } IndexSummary;
 
 typedef struct {

@@ -74,6 +74,33 @@ fact_fingerprint (const void *subject, const void *source)
                                XXH3_64bits (subject, sizeof (FactSubject)));
 }
 
+static bool
+has_key (const Check *check, KeyTable table, KeyFields fields)
+{
+  const GByteArray *keys = check->small_tables[table];
+  size_t width = key_table_width (table);
+  Key key = key_encode (table, &fields);
+  for (size_t low = 0, high = keys->len / width; low < high;) {
+    size_t middle = (low + high) / 2;
+    int order = memcmp (keys->data + middle * width, key.bytes, width);
+    if (order == 0)
+      return true;
+    if (order < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return false;
+}
+
+static bool
+key_counts (const Check *check, uint64_t offset)
+{
+  return offset < check->summary.log_length &&
+         !(check->summary.dead_have_keys &&
+           has_key (check, KEYS_DEAD, (KeyFields){ { [FIELD_OFFSET] = offset } }));
+}
+
 static void
 read_keys (Check *check, IndexTxn *txn, KeyTable table)
 {
@@ -90,7 +117,7 @@ read_keys (Check *check, IndexTxn *txn, KeyTable table)
     previous = cursor.key;
     if (table >= KEY_EVENT_TABLE_COUNT)
       g_byte_array_append (check->small_tables[table], cursor.key, cursor.width);
-    else if (key_decode (cursor.key, offset) < check->summary.log_length)
+    else if (key_counts (check, key_decode (cursor.key, offset)))
       check->keys[table] += XXH3_64bits (cursor.key, cursor.width);
   }
   expect (check, is_ordered, "the %s index is out of order", key_table_name (table));
@@ -115,30 +142,11 @@ read_indexes (Check *check, Store *store, GError **error)
 
   check->generation = generation_ref (snapshot->generation);
   check->summary = snapshot->summary;
-  for (KeyTable table = 0; table < KEY_TABLE_COUNT; table++)
+  for (KeyTable table = KEY_TABLE_COUNT; table-- > 0;) /* the small ones first */
     read_keys (check, &snapshot->txn, table);
   index_txn_foreach (&snapshot->txn, VALUES_FACTS, read_fact, &check->facts);
   check->search_segments = skip_index_take_fingerprints (&snapshot->txn);
   return snapshot_check (snapshot, error);
-}
-
-static bool
-has_key (const Check *check, KeyTable table, KeyFields fields)
-{
-  const GByteArray *keys = check->small_tables[table];
-  size_t width = key_table_width (table);
-  Key key = key_encode (table, &fields);
-  for (size_t low = 0, high = keys->len / width; low < high;) {
-    size_t middle = (low + high) / 2;
-    int order = memcmp (keys->data + middle * width, key.bytes, width);
-    if (order == 0)
-      return true;
-    if (order < 0)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return false;
 }
 
 static size_t

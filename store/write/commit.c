@@ -137,12 +137,30 @@ index_event (Changes *changes, uint64_t offset)
 }
 
 static void
+remove_keys_of_all_dead (Changes *changes)
+{
+  Snapshot *previous = changes->previous;
+  KeyCursor cursor;
+  for (bool more =
+           key_cursor_seek (&cursor, &previous->txn, KEYS_DEAD, &(KeyFields){ { 0 } }, FIELD_ANY);
+       more; more = key_cursor_next (&cursor, &previous->txn)) {
+    uint64_t offset = key_cursor_get (&cursor, FIELD_OFFSET);
+    const Event *event =
+        record_as_event (log_peek (previous->log, offset, previous->summary.log_length));
+    if (event != NULL)
+      key_batch_add_event (&changes->removals, event, offset, changes->summary.salt);
+  }
+}
+
+static void
 work_out_changes (Changes *changes)
 {
   Pending *pending = changes->pending;
   GHashTableIter iter;
   void *item;
 
+  if (changes->previous->summary.dead_have_keys)
+    remove_keys_of_all_dead (changes);
   for (g_hash_table_iter_init (&iter, pending->facts); g_hash_table_iter_next (&iter, &item, NULL);)
     apply_fact (changes, item);
   for (size_t i = 0; i < pending->events->len; i++)
@@ -165,6 +183,24 @@ put_facts (IndexTxn *txn, GHashTable *facts)
   qsort (sorted, count, sizeof *sorted, compare_subjects);
   for (size_t i = 0; i < count; i++)
     index_txn_put_fact (txn, sorted[i]);
+}
+
+/* The commit stands without this, and the next one takes up what is left. So it fails only if the
+ * indexes have been left unfit for use. */
+static bool
+remove_many_keys (Changes *changes, IndexTxn *txn, GError **error)
+{
+  changes->summary.dead_have_keys = false;
+  if (index_begin_write (txn->index, txn, NULL) &&
+      key_batch_remove_event_keys (&changes->removals, txn, NULL)) {
+    index_txn_put_summary (txn, &changes->summary);
+    if (index_txn_commit (txn, NULL))
+      return true;
+  }
+
+  index_txn_clear (txn);
+  return index_begin_write (txn->index, txn, NULL) ||
+         index_report_unreadable (error, "a write to them failed");
 }
 
 bool
@@ -190,8 +226,8 @@ commit_pending (Generation *generation, Pending *pending, uint64_t log_length, G
     return false;
   g_clear_pointer (&changes.previous, snapshot_free); /* it would keep pages from being reused */
 
-  /* The keys of new events may take several transactions, as readers ignore them for now. All else
-   * goes into the last. */
+  /* One transaction makes the commit. Readers ignore the keys of new events before it, and those of
+   * dead events after it, so many of either can take transactions of their own. */
   g_auto (IndexTxn) txn = { 0 };
   if (!index_begin_write (generation->index, &txn, error))
     return false;
@@ -199,11 +235,15 @@ commit_pending (Generation *generation, Pending *pending, uint64_t log_length, G
   if (!key_batch_insert_event_keys (&changes.additions, &txn, error))
     return false;
 
-  key_batch_remove (&changes.removals, &txn);
+  changes.summary.dead_have_keys = !key_batch_fits_one_transaction (&changes.removals);
+  if (!changes.summary.dead_have_keys &&
+      !key_batch_remove_event_keys (&changes.removals, &txn, error))
+    return false;
   key_batch_insert_other_keys (&changes.additions, &txn);
   put_facts (&txn, pending->facts);
   kind_changes_apply (changes.kinds, &txn);
   skip_index_update (&txn, generation->log, log_length);
   index_txn_put_summary (&txn, &changes.summary);
-  return index_txn_commit (&txn, error);
+  return index_txn_commit (&txn, error) &&
+         (!changes.summary.dead_have_keys || remove_many_keys (&changes, &txn, error));
 }

@@ -20,16 +20,22 @@ typedef struct {
   unsigned failures;
 } Life;
 
-/* Each round has notes, a new profile, and a deletion of the previous round's first note. */
+/* Each round has notes, a new profile, and a deletion of the previous round's first note. The
+ * first profile has so many keys that their removal is a step of its own. */
 static GPtrArray *
 make_events (void)
 {
   GPtrArray *events = event_list_new ();
   g_autofree char *text = g_strnfill (300, 'x');
+  g_autoptr (GString) many_tags = g_string_new (NULL);
+  for (int i = 0; i < 2100; i++)
+    g_string_append_printf (many_tags, "['t','%d'],", i);
+
   for (int round = 0; round < ROUNDS; round++) {
     for (int i = 0; i < NOTES_A_ROUND; i++)
       keep (events, test_event (KIND_NOTE, 1, events->len, text, "[['t','%d']]", i));
-    keep (events, test_event (KIND_PROFILE, 1, round, "{}", NULL));
+    keep (events,
+          test_event (KIND_PROFILE, 1, round, "{}", "[%s[]]", round == 0 ? many_tags->str : ""));
     const Event *victim = events->pdata[MAX (round - 1, 0) * EVENTS_A_ROUND];
     keep (events, test_event (KIND_DELETION, 1, round, "", "[['e','%s']]",
                               round > 0 ? TEST_HEX (&victim->id) : ""));
