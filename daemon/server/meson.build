@@ -15,6 +15,7 @@ daemon_sources += files(
   'logging.c',
   'match-index.c',
   'publish.c',
+  'reconciliation.c',
   'reload.c',
   'session-calls.c',
   'session.c',

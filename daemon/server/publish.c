@@ -36,7 +36,7 @@ on_result (const IngestResult *result, void *data)
   Session *session = data;
   Verdict verdict = judge (result);
 
-  session->unanswered_events--;
+  session->unanswered--;
   TRANSPORT_SEND (session->transport, relay_message_append_ok, &result->event->id, verdict.accepted,
                   verdict.reason, verdict.detail);
   session_wake (session);
@@ -70,6 +70,6 @@ publish_event (Session *session, ClientMessage *message)
     session->source =
         ingest_source_new (session->hub->ingest, INGEST_CLIENT, from, &funcs, session);
   }
-  session->unanswered_events++;
+  session->unanswered++;
   ingest_source_submit (session->source, g_steal_pointer (&message->event), 0);
 }

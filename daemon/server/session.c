@@ -77,8 +77,7 @@ can_work (const Session *session)
 static bool
 has_answered_all (const Session *session)
 {
-  return session->working.length == 0 && session->unanswered_events == 0 &&
-         session->calls.length == 0;
+  return session->working.length == 0 && session->unanswered == 0 && session->calls.length == 0;
 }
 
 /* Sends what was written, and arranges what is to happen next. */
@@ -95,11 +94,10 @@ settle (Session *session)
   if (session->is_out_of_time || can_work (session))
     session_wake (session);
 
-  if (backlog > 0 && session->stall_timer == 0) {
-    session->stall_backlog = backlog;
+  session->stall_backlog = MAX (backlog, session->stall_timer != 0 ? session->stall_backlog : 0);
+  if (backlog > 0 && session->stall_timer == 0)
     session->stall_timer =
         g_timeout_add (session->hub->settings->stall_seconds * 1000, on_stall_timer, session);
-  }
   if (backlog == 0 && session->has_ended && has_answered_all (session))
     transport_close (session->transport);
 }

@@ -35,9 +35,8 @@ struct Session {
   size_t request_bytes;      /* of the messages that opened them */
   size_t reconciled_events;  /* in their NIP-77 sets */
 
-  /* publish.c */
   IngestSource *source; /* NULL before the first EVENT */
-  size_t unanswered_events;
+  size_t unanswered;    /* EVENTs and NEG-OPENs whose answers are being made on other threads */
 
   /* session-calls.c */
   GQueue calls;
@@ -49,7 +48,7 @@ struct Session {
   bool has_ended; /* the client has closed its sending side */
 
   unsigned stall_timer;
-  size_t stall_backlog; /* when that was set */
+  size_t stall_backlog; /* the largest since that was set */
 };
 
 /* @is_exposed tells whether other machines can reach the transport. */

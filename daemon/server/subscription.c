@@ -1,6 +1,7 @@
 #include "daemon/server/subscription.h"
 
 #include "daemon/server/live.h"
+#include "daemon/server/reconciliation.h"
 #include "relay/wire/relay-message.h"
 #include "store/stated-limits.h"
 
@@ -42,14 +43,11 @@ subscription_free (void *data)
 
   if (subscription->type == CLIENT_MESSAGE_REQ)
     live_remove (session->hub->live, subscription);
-  if (subscription->set != NULL)
-    session->reconciled_events -= subscription->found;
   session->request_bytes -= subscription->request_bytes;
   set_working (subscription, false);
 
   g_clear_pointer (&subscription->query, query_free);
-  g_clear_pointer (&subscription->set, negentropy_set_free);
-  g_clear_pointer (&subscription->first_frame, g_bytes_unref);
+  g_clear_pointer (&subscription->reconciliation, reconciliation_free);
   g_ptr_array_unref (subscription->filters);
   g_free (subscription->id);
   g_free (subscription);
@@ -132,9 +130,10 @@ subscription_open (Session *session, ClientMessage *message, size_t size)
     .request_bytes = size,
     .query = query_new ((Filter *const *) filters->pdata, filters->len),
     .in_working.data = subscription,
-    .set = message->type == CLIENT_MESSAGE_NEG_OPEN ? negentropy_set_new () : NULL,
-    .first_frame = g_steal_pointer (&message->frame),
   };
+  if (message->type == CLIENT_MESSAGE_NEG_OPEN)
+    subscription->reconciliation =
+        reconciliation_new (subscription, g_steal_pointer (&message->frame));
   if (privacy != PRIVACY_NONE)
     query_set_accept (subscription->query, access_may_read, &session->access);
 
@@ -173,20 +172,6 @@ subscription_fall_behind (Subscription *subscription)
   session_wake (subscription->session);
 }
 
-static void
-answer_frame (Subscription *subscription, GBytes *frame)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) answer =
-      negentropy_answer (subscription->set, frame, NEGENTROPY_FRAME_LIMIT, &error);
-
-  if (answer == NULL)
-    subscription_fail (subscription, reason_from_error (error), error->message);
-  else
-    TRANSPORT_SEND (subscription->session->transport, relay_message_append_neg_msg,
-                    subscription->id, answer);
-}
-
 void
 subscription_reconcile (Session *session, const ClientMessage *message)
 {
@@ -194,10 +179,8 @@ subscription_reconcile (Session *session, const ClientMessage *message)
 
   if (subscription == NULL)
     session_refuse (session, message, REASON_CLOSED, "there is no such subscription");
-  else if (subscription->query != NULL)
-    subscription_fail (subscription, REASON_INVALID, "NEG-MSG came before our answer to NEG-OPEN");
   else
-    answer_frame (subscription, message->frame);
+    reconciliation_answer (subscription->reconciliation, message->frame);
 }
 
 /* NIP-67. If fewer were found than any limit, no limit has held anything back. */
@@ -233,11 +216,8 @@ finish_stored (Subscription *subscription, uint64_t last_arrival)
                     subscription->found);
     g_hash_table_remove (session->subscriptions, subscription);
   } else {
-    g_autoptr (GBytes) frame = g_steal_pointer (&subscription->first_frame);
-
     set_working (subscription, false);
-    negentropy_set_seal (subscription->set);
-    answer_frame (subscription, frame);
+    reconciliation_complete (subscription->reconciliation);
   }
 }
 
@@ -251,20 +231,11 @@ must_yield (const Subscription *subscription, uint64_t events, int64_t deadline)
 static bool
 take_stored (Subscription *subscription, const Event *event, GError **error)
 {
-  Session *session = subscription->session;
-
-  if (subscription->type == CLIENT_MESSAGE_REQ) {
-    subscription_send (subscription, event);
-  } else if (subscription->type == CLIENT_MESSAGE_NEG_OPEN) {
-    if (session->reconciled_events >= SESSION_MAX_RECONCILED_EVENTS)
-      return roost_fail (error, ROOST_ERROR_DENIED,
-                         "more than the limit of %d events: reconcile them in parts",
-                         SESSION_MAX_RECONCILED_EVENTS);
-    negentropy_set_add (subscription->set, event->created_at, &event->id);
-    session->reconciled_events++;
-  }
   subscription->found++;
-  return true;
+  if (subscription->type == CLIENT_MESSAGE_REQ)
+    subscription_send (subscription, event);
+  return subscription->reconciliation == NULL ||
+         reconciliation_add (subscription->reconciliation, event, error);
 }
 
 static bool

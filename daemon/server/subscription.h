@@ -8,8 +8,9 @@
 
 #include "daemon/server/match-index.h"
 #include "daemon/server/session.h"
-#include "relay/wire/negentropy.h"
 #include "store/query/query.h"
+
+typedef struct Reconciliation Reconciliation;
 
 typedef struct {
   ClientMessageType type; /* REQ, COUNT and NEG-OPEN each have their own ids */
@@ -30,9 +31,7 @@ typedef struct {
   GList in_live;
   MatchEntries *entries; /* NULL until it is in the index */
 
-  /* NEG-OPEN */
-  NegentropySet *set;
-  GBytes *first_frame;
+  Reconciliation *reconciliation; /* of a NEG-OPEN */
 } Subscription;
 
 /* For Session.subscriptions. */

@@ -1,8 +1,11 @@
 /* What happens before a connection is a websocket: the checks of Host and Origin, NIP-11, and the
  * page for browsers. */
 #include <gio/gio.h>
+#include <netdb.h>
 
 #include "relay/server/listener-private.h"
+
+#define MAX_NAME_BYTES 300 /* of a Host or an Origin */
 
 #define TEXT_HEADERS "Content-Type: text/plain; charset=utf-8\r\n"
 
@@ -53,23 +56,64 @@ respond (struct lws *wsi, const char *status, const char *headers, const char *b
   return respond_bytes (wsi, status, headers, text_of (body));
 }
 
+/* The name or address in a Host header, in lower case; NULL if it has none. */
+static char *
+host_name (const char *header)
+{
+  g_autoptr (GSocketConnectable) address = header != NULL && strlen (header) < MAX_NAME_BYTES
+                                               ? g_network_address_parse (header, 0, NULL)
+                                               : NULL;
+
+  if (address == NULL)
+    return NULL;
+  return g_ascii_strdown (g_network_address_get_hostname (G_NETWORK_ADDRESS (address)), -1);
+}
+
+static bool
+is_own_name (Listener *listener, const char *name)
+{
+  return g_str_equal (name, "localhost") ||
+         (listener->handlers->allows_host != NULL &&
+          listener->handlers->allows_host (name, listener->data));
+}
+
 /* A page can point a name of its own at our address and so become our "own" origin. It cannot do
  * that with `localhost` or a numeric address. */
 static bool
 allows_host (Listener *listener, const char *header)
 {
-  if (header == NULL || strlen (header) >= LISTENER_MAX_HEADER_BYTES)
-    return false;
+  g_autofree char *name = host_name (header);
 
-  g_autoptr (GSocketConnectable) address = g_network_address_parse (header, 0, NULL);
-  if (address == NULL)
-    return false;
+  return name != NULL && (g_hostname_is_ip_address (name) || is_own_name (listener, name));
+}
 
-  g_autofree char *name =
-      g_ascii_strdown (g_network_address_get_hostname (G_NETWORK_ADDRESS (address)), -1);
-  return g_str_equal (name, "localhost") || g_hostname_is_ip_address (name) ||
-         (listener->handlers->allows_host != NULL &&
-          listener->handlers->allows_host (name, listener->data));
+/* Whether @name is a loopback address, or the one at which the connection came in. */
+static bool
+is_own_address (struct lws *wsi, const char *name)
+{
+  g_autoptr (GInetAddress) address = g_inet_address_new_from_string (name);
+  g_autofree char *mapped = g_strconcat ("::ffff:", name, NULL);
+  struct sockaddr_storage local;
+  socklen_t length = sizeof local;
+  char text[NI_MAXHOST];
+
+  if (address != NULL && g_inet_address_get_is_loopback (address))
+    return true;
+  return getsockname (lws_get_socket_fd (wsi), (struct sockaddr *) &local, &length) == 0 &&
+         getnameinfo ((struct sockaddr *) &local, length, text, sizeof text, NULL, 0,
+                      NI_NUMERICHOST) == 0 &&
+         (g_str_equal (text, name) || g_str_equal (text, mapped));
+}
+
+char *
+http_get_own_host (Listener *listener, struct lws *wsi)
+{
+  g_autofree char *header = get_header (wsi, WSI_TOKEN_HOST);
+  g_autofree char *name = host_name (header);
+
+  if (name != NULL && (is_own_name (listener, name) || is_own_address (wsi, name)))
+    return g_steal_pointer (&header);
+  return g_strdup ("");
 }
 
 static bool
@@ -77,7 +121,7 @@ allows_origin (Listener *listener, const char *header, const char *host)
 {
   if (header == NULL)
     return true;
-  if (strlen (header) >= LISTENER_MAX_HEADER_BYTES ||
+  if (strlen (header) >= MAX_NAME_BYTES ||
       !g_regex_match_simple ("^[!-~]+$", header, G_REGEX_RAW, 0))
     return false;
 

@@ -4,8 +4,6 @@
 #include "relay/net/websocket-context.h"
 #include "relay/server/listener.h"
 
-#define LISTENER_MAX_HEADER_BYTES 300 /* of a Host or an Origin */
-
 struct Listener {
   const ListenerHandlers *handlers;
   void *data;
@@ -24,7 +22,8 @@ struct Websocket {
   Listener *listener; /* NULL unless open */
   GList link;
   void *client;
-  char host[LISTENER_MAX_HEADER_BYTES];
+  char *host;
+  int64_t alive_at;
 
   GString *partial; /* a message that comes in pieces, or NULL */
   bool is_too_long;
@@ -38,6 +37,9 @@ struct Websocket {
 /* http.c. Each returns what libwebsockets expects of the callback. */
 int http_answer (Listener *listener, struct lws *wsi);
 int http_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol);
+
+/* See websocket_get_host(). */
+char *http_get_own_host (Listener *listener, struct lws *wsi);
 
 /* websocket.c */
 void websocket_open (Websocket *socket, Listener *listener, struct lws *wsi);

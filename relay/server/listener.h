@@ -72,5 +72,6 @@ void websocket_set_paused (Websocket *socket, bool paused);
 /* Hangs up soon, dropping what is unsent. */
 void websocket_close (Websocket *socket);
 
-/* The Host header that the client sent, such as "localhost:4869". */
+/* The Host header that the client sent, such as "localhost:4869", for checking an AUTH. It is
+ * empty if it names an address that may be someone else's. */
 const char *websocket_get_host (const Websocket *socket);

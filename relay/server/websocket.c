@@ -18,6 +18,7 @@ enum {
 };
 
 #define GOING_AWAY_FRAME "\x88\x02\x03\xe9"
+#define ALIVE_INTERVAL_USEC (5 * G_USEC_PER_SEC)
 #define KEPT_OUTPUT_BYTES (256 * 1024)
 
 void
@@ -27,7 +28,7 @@ websocket_open (Websocket *socket, Listener *listener, struct lws *wsi)
   socket->listener = listener;
   socket->link.data = socket;
   socket->output = g_string_new (NULL);
-  lws_hdr_copy (wsi, socket->host, sizeof socket->host, WSI_TOKEN_HOST);
+  socket->host = http_get_own_host (listener, wsi);
   g_queue_push_tail_link (&listener->sockets, &socket->link);
   socket->client = listener->handlers->opened (socket, listener->data);
 }
@@ -39,9 +40,23 @@ websocket_finish (Websocket *socket)
   socket->listener->handlers->closed (socket->client);
   g_queue_unlink (&socket->listener->sockets, &socket->link);
   socket->listener = NULL;
+  g_free (socket->host);
   g_string_free (socket->output, true);
   if (socket->partial != NULL)
     g_string_free (socket->partial, true);
+}
+
+/* libwebsockets hangs up on a late pong, but our ping may stand behind a long backlog. Telling it
+ * costs a walk of all its timers, so that is done seldom. */
+static void
+note_alive (Websocket *socket)
+{
+  int64_t now = g_get_monotonic_time ();
+
+  if (now - socket->alive_at >= ALIVE_INTERVAL_USEC) {
+    socket->alive_at = now;
+    lws_validity_confirmed (socket->wsi);
+  }
 }
 
 void
@@ -53,8 +68,7 @@ websocket_receive (Websocket *socket, Text piece)
   if (socket->is_closing)
     return;
 
-  /* A client that talks is alive, even if its pong waits behind a long backlog. */
-  lws_validity_confirmed (socket->wsi);
+  note_alive (socket);
 
   if (is_last && socket->partial == NULL && !socket->is_too_long) {
     handlers->received (socket->client, piece.data != NULL ? piece : text_of (""));
@@ -141,8 +155,7 @@ websocket_writable (Websocket *socket)
   if (socket->held_by_lws == 0 || lws_partial_buffered (socket->wsi))
     return;
 
-  /* A client that reads is alive, though our ping may stand behind all that it has yet to read. */
-  lws_validity_confirmed (socket->wsi);
+  note_alive (socket);
   socket->held_by_lws = 0;
   websocket_flush (socket);
   if (socket->held_by_lws == 0 && !socket->is_closing && handlers->drained != NULL)

@@ -24,7 +24,8 @@ def mode(path):
 
 
 def test_default_places_are_private(programs, tmp_path):
-    places = {f"XDG_{name}": tmp_path / name for name in ("DATA_HOME", "CONFIG_HOME", "RUNTIME_DIR")}
+    names = ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR")
+    places = {name: tmp_path / name for name in names}
     env = {name: str(path) for name, path in places.items()}
     process = subprocess.Popen([ROOSTD, "--offline"], env={**programs.env, **env}, umask=0)
     try:

@@ -216,6 +216,13 @@ def test_auth_is_checked_in_every_part(daemon):
     assert client.count({"kinds": [1059, 22242]}) == 0
 
 
+def test_auth_that_was_signed_for_another_address_does_not_count(daemon):
+    client = daemon.websocket(Host="192.0.2.1:4869")  # only a header; nothing connects there
+    tags = [["relay", client.url], ["challenge", challenge_of(client)]]
+    assert client.offer(BOB.event(22242, tags=tags), "AUTH") == (
+        False, "invalid: the relay tag names another relay")
+
+
 def test_protected_events_come_only_from_their_author(daemon):
     protected, client = ALICE.event(1, tags=[["-"]]), daemon.websocket()
     client.send("EVENT", protected)
@@ -261,5 +268,6 @@ def test_negentropy_errors(daemon):
     client.subscribe("n", {})
     client.send("NEG-OPEN", "n", {}, "6100000200")
     assert client.receive()[:2] == ["NEG-MSG", "n"]
+    client.send("NEG-OPEN", "n", {}, "6100000200")
     client.send("NEG-CLOSE", "n")
     wait_until(lambda: daemon.status()["clients"]["subscriptions"] == 1)

@@ -137,8 +137,10 @@ class WebsocketClient(Client):
         size = len(payload)
         if size < 126:
             length = bytes([0x80 | size])
+        elif size < 65536:
+            length = struct.pack("!BH", 0xFE, size)
         else:
-            length = struct.pack("!BH", 0xFE, size) if size < 65536 else struct.pack("!BQ", 0xFF, size)
+            length = struct.pack("!BQ", 0xFF, size)
         self.socket.sendall(bytes([first_byte]) + length + bytes(4) + payload)
 
     def send_text(self, text):

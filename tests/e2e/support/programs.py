@@ -49,7 +49,9 @@ class Daemon:
         self._clients = []
         self._has_ended = False
         with open(log_path, "wb") as log:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log, **options)
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stderr=log, **options
+            )
 
     @property
     def log(self):
@@ -123,8 +125,12 @@ class Programs:
         self.data_dir.mkdir(mode=0o700)
         self._daemons = []
         unwanted = ("XDG_", "ROOST_DATA_DIR", "NOTIFY_SOCKET", "JOURNAL_STREAM")
-        self.env = {name: text for name, text in os.environ.items() if not name.startswith(unwanted)}
-        self.env.update(HOME=str(scratch / "home"), G_DEBUG="fatal-criticals", G_SLICE="always-malloc")
+        self.env = {
+            **{name: text for name, text in os.environ.items() if not name.startswith(unwanted)},
+            "HOME": str(scratch / "home"),
+            "G_DEBUG": "fatal-criticals",
+            "G_SLICE": "always-malloc",
+        }
 
     def configure(self, text):
         """Replaces roost.conf."""
