@@ -1,5 +1,7 @@
 #include "relay/net/http.h"
 
+#include <openssl/crypto.h>
+
 #include "relay/net/http-transfer-private.h"
 #include "relay/net/network-private.h"
 
@@ -54,6 +56,9 @@ job_run (void *data, void *unused G_GNUC_UNUSED)
   g_autoptr (GBytes) body = http_transfer_run (&job->transfer, &job->error);
   if (body != NULL)
     job->result = job->request.digest (body, job->request.context, &job->error);
+
+  /* GLib keeps idle threads, which may outlast OpenSSL's clean-up at exit. */
+  OPENSSL_thread_stop ();
   g_idle_add_full (G_PRIORITY_DEFAULT, job_finish, job, NULL);
 }
 

@@ -120,6 +120,20 @@ on_socket_event (struct lws *socket, enum lws_callback_reasons reason, void *use
   }
 }
 
+#ifndef LWS_WITHOUT_EXTENSIONS
+/* We send little, and uncompressed, as RFC 7692 allows. libwebsockets' compressor goes on reading a
+ * message after lws_write() has returned, and breaks one that ends just past its buffer. */
+static int
+inflate_only (struct lws_context *context, const struct lws_extension *extension,
+              struct lws *socket, enum lws_extension_callback_reasons reason, void *user, void *in,
+              size_t length)
+{
+  if (reason == LWS_EXT_CB_PAYLOAD_TX || reason == LWS_EXT_CB_PACKET_TX_PRESEND)
+    return 0;
+  return lws_extension_callback_pm_deflate (context, extension, socket, reason, user, in, length);
+}
+#endif
+
 static struct lws_vhost *
 create_vhost (Network *network, bool secure)
 {
@@ -136,7 +150,7 @@ create_vhost (Network *network, bool secure)
 #ifndef LWS_WITHOUT_EXTENSIONS
     /* A relay without TLS is near by, where compression costs more time than it saves. */
     static const struct lws_extension extensions[] = {
-      { "permessage-deflate", lws_extension_callback_pm_deflate, "permessage-deflate" },
+      { "permessage-deflate", inflate_only, "permessage-deflate" },
       { 0 },
     };
     info.extensions = extensions;

@@ -1,6 +1,7 @@
 """The websocket client against Python's websockets: TLS, policy, proxy, limits and liveness."""
 
 import json
+import random
 
 import pytest
 
@@ -60,6 +61,24 @@ def test_messages_pass_whole_and_are_counted(network, relay):
     path, headers = relay.http_requests[0]
     assert (path, headers["Host"]) == ("/inbox?x=1", f"relay.invalid:{relay.port}")
     assert headers["User-Agent"].startswith("Roost/") and "Origin" not in headers
+    assert ("Sec-WebSocket-Extensions" in headers) == relay.url.startswith("wss")
+
+
+def test_every_size_passes_both_ways(network, relay):
+    """Sizes about those of the buffers, which text that compresses well or badly fills unevenly."""
+    generator = random.Random(1)
+    edges = [edge + step for edge in (126, 16384, 65536, 131072) for step in range(-5, 5)]
+    texts = [generator.randbytes(size).hex()[:size] for size in [*range(1700, 1900), *edges]]
+    texts += ["x" * size for size in edges]
+
+    assert network.open(relay.url) == OPENED
+    relay.wait_for(lambda: relay.open_connections == 1)
+    for text in texts:
+        network.write(["send", json.dumps([text])])
+        relay.send(text)
+        assert network.read() == ["received", text]
+    relay.wait_for(lambda: len(relay.received) == len(texts))
+    assert relay.received == [[text] for text in texts]
 
 
 def test_oversized_message_is_skipped(network, relay):
