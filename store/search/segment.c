@@ -41,8 +41,8 @@ open_column (Builder *builder)
     Block block = { .first_rank = builder->rank };
     g_array_append_val (builder->blocks, block);
     g_array_set_size (builder->bits, builder->blocks->len);
-    builder->rows = g_array_index (builder->bits, BlockBits, builder->bits->len - 1).rows;
   }
+  builder->rows = g_array_index (builder->bits, BlockBits, builder->bits->len - 1).rows;
   builder->column = (uint64_t) 1 << place;
   builder->column_bits = builder->column_events = 0;
 }

@@ -25,7 +25,8 @@ struct StateTxn {
 /* Turns the result of an LMDB call into an error. */
 bool state_check (int result, GError **error);
 
-bool state_fail_damaged (GError **error);
+#define state_fail_damaged(error)                                                                  \
+  roost_fail (error, ROOST_ERROR_CORRUPT, "the user state is damaged")
 
 /* Frees the space of some entries that have expired. Each write does a little of this. */
 bool state_txn_drop_expired (StateTxn *txn, GError **error);

@@ -49,12 +49,6 @@ state_check (int result, GError **error)
                      "cannot use the user state: %s", mdb_strerror (result));
 }
 
-bool
-state_fail_damaged (GError **error)
-{
-  return roost_fail (error, ROOST_ERROR_CORRUPT, "the user state is damaged");
-}
-
 static int
 open_environment (const char *path, MDB_env **out)
 {

@@ -16,6 +16,9 @@ from .programs import Failure
 from .report import Report
 
 SOURCE = Path(__file__).resolve().parents[3]
+PROGRAMS = ["daemon/cli/roost", "daemon/server/roostd", "tests/bench/timer/roost-timer",
+            "tests/bench/workload/roost-workload"]
+READER_PROGRAMS = ["ui/roost-reader", "tests/bench/timer/empty-window"]
 TARGETS_FROM_EVENTS = 1_000_000
 
 # Those that add events to the store, or empty the page cache, come last.
@@ -91,7 +94,8 @@ def build_programs(with_reader: bool) -> Path:
     folder = SOURCE / "build-bench"
     setup = ["configure", folder] if folder.exists() else ["setup", folder, SOURCE]
     setup.append(f"-Dreader={str(with_reader).lower()}")
-    for command in ["meson", *setup], ["ninja", "-C", folder]:
+    programs = PROGRAMS + (READER_PROGRAMS if with_reader else [])
+    for command in ["meson", *setup], ["ninja", "-C", folder, *programs]:
         subprocess.run(command, check=True, stdout=sys.stderr)
     return folder
 
