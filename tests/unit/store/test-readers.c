@@ -138,6 +138,7 @@ test_watch (void)
   g_autoptr (ScratchStore) scratch = scratch_store_new ();
   bool was_told = false;
   g_autoptr (Watch) watch = watch_new (scratch->directory, WATCH_EVENTS, set_true, &was_told, NULL);
+  g_assert_nonnull (watch);
 
   scratch_store_commit (scratch);
   watch_touch (scratch->directory, WATCH_STATE);
