@@ -15,6 +15,7 @@ struct Channel {
   char *url;
   IngestSource *source; /* from its first connection on */
   WebsocketClient *client;
+  GCancellable *describing;
   bool awaits_number;
   NamedBy named_by;
   uint64_t submitted, flushed;
@@ -34,6 +35,8 @@ channel_free (Channel *channel)
 {
   g_ptr_array_remove_fast (channel->host->channels, channel);
   g_clear_pointer (&channel->source, ingest_source_free);
+  g_cancellable_cancel (channel->describing);
+  g_clear_object (&channel->describing);
   g_free (channel->url);
   g_free (channel);
 }
@@ -69,6 +72,12 @@ on_received (Text message, void *data)
 }
 
 static void
+on_oversized (void *data)
+{
+  link_received_oversized (((Channel *) data)->link);
+}
+
+static void
 on_ended (const WebsocketEnd *end, void *data)
 {
   Channel *channel = data;
@@ -80,7 +89,7 @@ static void
 open_websocket (Channel *channel, uint32_t number)
 {
   static const IngestSourceFuncs source_funcs = { on_result, on_room, NULL };
-  static const WebsocketCallbacks callbacks = { on_opened, on_received, NULL, on_ended };
+  static const WebsocketCallbacks callbacks = { on_opened, on_received, on_oversized, on_ended };
   Host *host = channel->host;
 
   if (channel->source == NULL)
@@ -286,6 +295,23 @@ channel_list_held (Channel *channel, Filter *filter, uint64_t tag)
     start_listing (NULL, job);
 }
 
+/* Once it is cancelled there is no document, and the channel is gone. */
+static void
+on_described (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *data)
+{
+  g_autoptr (RelayInfo) info = relay_info_fetch_finish (result, NULL);
+  if (info != NULL)
+    link_described (((Channel *) data)->link, info);
+}
+
+static void
+channel_describe (Channel *channel)
+{
+  channel->describing = g_cancellable_new ();
+  relay_info_fetch (channel->host->network, channel->url, channel->named_by, channel->describing,
+                    on_described, channel);
+}
+
 void
 channel_fill_io (SyncIo *io)
 {
@@ -298,4 +324,5 @@ channel_fill_io (SyncIo *io)
   io->submit = channel_submit;
   io->set_backlog = channel_set_backlog;
   io->list_held = channel_list_held;
+  io->describe = channel_describe;
 }

@@ -149,8 +149,7 @@ review (void *data)
   Millis next = MILLIS_NEVER;
   if (!read_store (sync, &next, &error))
     g_message ("cannot work out what to pull: %s", error->message);
-  if (next != 0 || context_is_crowded (sync->context))
-    context_send (sync->context);
+  context_send (sync->context, next == 0 && !context_is_crowded (sync->context));
   if (next != MILLIS_NEVER)
     alarm_ring_within (sync->review, next);
 

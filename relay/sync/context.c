@@ -217,9 +217,11 @@ context_read_through (Context *context, const Filter *filter)
 }
 
 void
-context_send (Context *context)
+context_send (Context *context, bool urgent_only)
 {
   lookups_send (context->urgent);
+  if (urgent_only)
+    return;
   lookups_send (context->background);
   responses_send (context->responses);
 }

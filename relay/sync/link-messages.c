@@ -2,6 +2,7 @@
 #include "relay/wire/client-message.h"
 #include "store/event/event-builder.h"
 #include "store/event/kinds.h"
+#include "store/stated-limits.h"
 
 #define FIRST_SPACING 500
 #define LONGEST_SPACING MINUTES (1)
@@ -29,15 +30,15 @@ printable (const char *text)
 }
 
 /* Hanging up on a flood would lose what else the relay has, so it is only read more slowly. */
-static void
-charge_junk (Link *link, size_t bytes)
+void
+link_charge_junk (Link *link, unsigned cost)
 {
   Session *session = &link->session;
   if (session->heard_at - session->junk_since >= SECONDS (1)) {
     session->junk_since = session->heard_at;
     session->junk = 0;
   }
-  session->junk += 1 + bytes / JUNK_BYTES;
+  session->junk += cost;
   if (session->junk >= MOST_JUNK_A_SECOND) {
     session->throttled_until = session->junk_since + SECONDS (1);
     link_update_pause (link);
@@ -308,5 +309,25 @@ link_received (Link *link, Text text)
   if (!parsed && message.type == RELAY_MESSAGE_EVENT)
     link->status.invalid++;
   if (!parsed || !take (link, &message))
-    charge_junk (link, text.length);
+    link_charge_junk (link, 1 + text.length / JUNK_BYTES);
+}
+
+void
+link_received_oversized (Link *link)
+{
+  link->session.heard_at = link->io->now (link->io);
+  link->status.invalid++;
+  link_charge_junk (link, LIMIT_MESSAGE_BYTES / JUNK_BYTES);
+}
+
+void
+link_described (Link *link, const RelayInfo *info)
+{
+  if (info->name != NULL)
+    link->status.name = printable (info->name);
+  if (info->max_subscriptions > 0) {
+    link->stated_capacity = MIN (info->max_subscriptions, ENVELOPE_SUBSCRIPTIONS);
+    link->capacity = MIN (link->capacity, link->stated_capacity);
+  }
+  link->funcs->changed (link->data);
 }

@@ -41,6 +41,8 @@ struct Link {
   LinkStatus status;
   Session session;
   bool told_off; /* the last failure was an HTTP 429 */
+  bool is_described;
+  unsigned stated_capacity;
   bool stalled, paused, backlog;
   Millis paused_at, turn_began;
 
@@ -59,6 +61,9 @@ struct Link {
 void link_send (Link *link, const GString *message);
 void link_set_error (Link *link, const char *text);
 void link_update_pause (Link *link);
+
+/* Counts useless work that the relay has caused, in messages. */
+void link_charge_junk (Link *link, unsigned cost);
 
 /* The request with this subscription id, if it is open. */
 Request *link_find_request (const Link *link, const char *subscription);

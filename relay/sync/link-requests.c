@@ -9,6 +9,7 @@
 #define LONGEST_REQUEST MINUTES (5)
 
 enum {
+  FORGERY_COST = 4, /* checking one takes as long as reading so many messages */
   MOST_TURNS = 5000,
   MOST_NEEDED = 250000, /* 8 MB; for more than that, paging is as good */
 };
@@ -181,6 +182,12 @@ link_checked (Link *link, uint64_t tag, const Event *event, StoreOutcome outcome
 {
   Request *request = find_serial (link->unsettled, tag);
   g_return_if_fail (request != NULL);
+
+  if (link->status.state == LINK_OPEN && event == NULL)
+    link_charge_junk (link, FORGERY_COST);
+  else if (link->status.state == LINK_OPEN && request->type == REQUEST_LIVE &&
+           outcome != STORE_ADDED)
+    link_charge_junk (link, 1);
 
   if (event == NULL) {
     link->status.invalid++;

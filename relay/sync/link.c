@@ -24,6 +24,7 @@ link_new (SyncIo *io, const char *url, const bool *hurry, const LinkFuncs *funcs
                   .data = data,
                   .open = g_ptr_array_new (),
                   .unsettled = g_ptr_array_new (),
+                  .stated_capacity = ENVELOPE_SUBSCRIPTIONS,
                   .capacity = ENVELOPE_SUBSCRIPTIONS };
   link->channel = io->channel_new (io, link, url);
   return link;
@@ -38,6 +39,7 @@ link_free (Link *link)
   g_ptr_array_unref (link->open);
   g_ptr_array_unref (link->unsettled);
   g_free (link->status.error);
+  g_free (link->status.name);
   g_free (link->url);
   g_free (link);
 }
@@ -81,9 +83,17 @@ link_opened (Link *link)
 {
   link->status.state = LINK_OPEN;
   link->session.opened_at = link->io->now (link->io);
-  link->capacity = ENVELOPE_SUBSCRIPTIONS;
+  link->capacity = link->stated_capacity;
   link_update_pause (link);
   link->funcs->changed (link->data);
+}
+
+void
+link_ask_description (Link *link)
+{
+  if (!link->is_described)
+    link->io->describe (link->channel);
+  link->is_described = true;
 }
 
 Millis

@@ -5,6 +5,7 @@
  * Only events that match an open request are passed on to be checked. */
 #pragma once
 
+#include "relay/net/relay-info.h"
 #include "relay/net/websocket-client.h"
 #include "relay/sync/envelope.h"
 #include "relay/sync/page.h"
@@ -68,6 +69,7 @@ typedef struct {
   bool has_answered; /* in this run */
   bool omits_eose;
   Support nip77;
+  char *name; /* from NIP-11, fit to show, or NULL */
   uint64_t events, first_seen, invalid, unrequested, bytes_sent, bytes_received;
 } LinkStatus;
 
@@ -88,6 +90,9 @@ void link_set_nip77 (Link *link, Support support);
 
 /* Only when idle. */
 void link_connect (Link *link, NamedBy named_by);
+
+/* Has the relay's NIP-11 document fetched, once in a run, for its name and limits. */
+void link_ask_description (Link *link);
 
 /* With a @reason, this counts as a failure. */
 void link_disconnect (Link *link, const char *reason);
@@ -129,6 +134,8 @@ void link_close_request (Link *link, Request *request);
 
 void link_opened (Link *link);
 void link_received (Link *link, Text message);
+void link_received_oversized (Link *link);
+void link_described (Link *link, const RelayInfo *info);
 void link_ended (Link *link, const WebsocketEnd *end);
 
 /* The store can take no more for now, or can again. Deadlines stand still meanwhile. */

@@ -121,8 +121,8 @@ due_shortcut (const Subject *subject, void *data)
   return subject->reconcile_next && !subject->busy ? missing (data, subject) : NO_SPAN;
 }
 
-/* Evicted strangers' events would be found missing each time, so after any eviction a sweep looks
- * no further back than paging would. */
+/* Evicted and pruned events would be found missing each time, so once there are any, a sweep for
+ * notes looks no further back than paging would. */
 static Span
 due_sweep (const Subject *subject, void *data)
 {
@@ -131,7 +131,7 @@ due_sweep (const Subject *subject, void *data)
     return NO_SPAN;
 
   Span range = subject_range (subject, pager->scope->reach, pager->unix_time);
-  if (pager->scope->reach.evicted_until > 0 && subject->topic >= TOPIC_MENTIONS)
+  if (pager->scope->reach.evicted_until > 0 && subject->topic >= TOPIC_NOTES)
     range.since = MAX (range.since, pager->late_since);
   return range;
 }

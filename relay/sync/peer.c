@@ -92,14 +92,21 @@ wanted_at (const Peer *peer, unsigned index)
   return peer->subjects->wanted->pdata[index];
 }
 
+/* Never, or by a clock that has since been set back. */
+static bool
+is_unrefreshed (const Subject *subject, int64_t now)
+{
+  return subject->horizon == 0 || subject->horizon > now;
+}
+
 /* These two are Unix times, so that they come due during sleep too. */
 static int64_t
-next_poll (const Peer *peer)
+next_poll (const Peer *peer, int64_t now)
 {
   int64_t next = INT64_MAX;
   for (unsigned i = 0; i < peer->subjects->wanted->len; i++) {
     const Subject *subject = wanted_at (peer, i);
-    if (subject->horizon == 0)
+    if (is_unrefreshed (subject, now))
       return 0;
     if (!subject->listening && !peer->scope->hurry)
       next = MIN (next, subject->horizon + poll_seconds[subject->pace]);
@@ -108,11 +115,13 @@ next_poll (const Peer *peer)
 }
 
 static int64_t
-next_sweep (const Peer *peer)
+next_sweep (const Peer *peer, int64_t now)
 {
   if (peer->subjects->wanted->len == 0 || (peer->scope->hurry && peer->sweep_begun_at != 0))
     return INT64_MAX;
-  return peer->sweep_begun_at == 0 ? 0 : peer->sweep_begun_at + SWEEP_INTERVAL;
+  return peer->sweep_begun_at == 0 || peer->sweep_begun_at > now
+             ? 0
+             : peer->sweep_begun_at + SWEEP_INTERVAL;
 }
 
 /* Subjects that are nearly due go along, so that they stay in the same filters. */
@@ -122,7 +131,8 @@ poll_subjects (Peer *peer, int64_t now, bool all)
   for (unsigned i = 0; i < peer->subjects->wanted->len; i++) {
     Subject *subject = wanted_at (peer, i);
     bool due = now - subject->horizon >= poll_seconds[subject->pace] / 2;
-    if (subject->horizon == 0 || (all && subject->horizon != now) || (due && !subject->listening))
+    if (is_unrefreshed (subject, now) || (all && subject->horizon != now) ||
+        (due && !subject->listening))
       subjects_refresh (peer->subjects, subject, peer->scope->reach, now);
   }
 }
@@ -149,13 +159,15 @@ begin_sweep (Peer *peer, int64_t now)
 static void
 send_requests (Peer *peer, int64_t now)
 {
+  if (peer->standing && !peer->scope->hurry)
+    link_ask_description (peer->link);
   errands_send (peer->errands, true);
   if (!listening_send (peer->listening))
     return;
 
-  if (next_sweep (peer) <= now)
+  if (next_sweep (peer, now) <= now)
     begin_sweep (peer, now);
-  else if (next_poll (peer) <= now)
+  else if (next_poll (peer, now) <= now)
     poll_subjects (peer, now, false);
   pager_send (peer->pager);
 }
@@ -186,7 +198,7 @@ next_work (Peer *peer, Millis now, int64_t unix_time)
   if (errands_are_waiting (peer->errands, false))
     return now;
   Millis next = pager_next_work (peer->pager);
-  int64_t routine = MIN (next_poll (peer), next_sweep (peer));
+  int64_t routine = MIN (next_poll (peer, unix_time), next_sweep (peer, unix_time));
   if (routine != INT64_MAX)
     next = MIN (next, now + SECONDS (MAX (routine - unix_time, 0)));
   return next;

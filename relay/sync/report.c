@@ -80,17 +80,17 @@ describe_relay (Totals *totals, const Peer *peer)
     retry_at = json_integer (totals->unix_time + (status->retry_at - io->now (io)) / SECONDS (1));
   totals->connections += status->state == LINK_OPEN;
 
-  return json_pack ("{ss ss so si sI sI sf sI sI sI sI so? ss? so?}", "url", peer->url, "state",
-                    state_name (peer), "roles", role_names (peer->roles), "authors",
-                    (int) add_subjects (totals, peer), "events", (json_int_t) status->events,
-                    "first_seen", (json_int_t) status->first_seen, "first_seen_share",
-                    (double) status->first_seen / (double) MAX (totals->first_seen, 1), "invalid",
-                    (json_int_t) status->invalid, "unrequested", (json_int_t) status->unrequested,
-                    "bytes_received", (json_int_t) status->bytes_received, "bytes_sent",
-                    (json_int_t) status->bytes_sent, "nip77",
-                    status->nip77 != SUPPORT_UNKNOWN ? json_boolean (status->nip77 == SUPPORT_YES)
-                                                     : NULL,
-                    "error", last_error (peer), "retry_at", retry_at);
+  return json_pack (
+      "{ss ss? ss so si sI sI sf sI sI sI sI so? ss? so?}", "url", peer->url, "name", status->name,
+      "state", state_name (peer), "roles", role_names (peer->roles), "authors",
+      (int) add_subjects (totals, peer), "events", (json_int_t) status->events, "first_seen",
+      (json_int_t) status->first_seen, "first_seen_share",
+      (double) status->first_seen / (double) MAX (totals->first_seen, 1), "invalid",
+      (json_int_t) status->invalid, "unrequested", (json_int_t) status->unrequested,
+      "bytes_received", (json_int_t) status->bytes_received, "bytes_sent",
+      (json_int_t) status->bytes_sent, "nip77",
+      status->nip77 != SUPPORT_UNKNOWN ? json_boolean (status->nip77 == SUPPORT_YES) : NULL,
+      "error", last_error (peer), "retry_at", retry_at);
 }
 
 static const char *

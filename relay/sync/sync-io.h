@@ -52,4 +52,7 @@ struct SyncIo {
 
   /* Gathers the stored events that match @filter, and answers with link_listed(). */
   void (*list_held) (Channel *channel, Filter *filter, uint64_t tag);
+
+  /* Fetches the NIP-11 document, and answers with link_described() if there is one. */
+  void (*describe) (Channel *channel);
 };

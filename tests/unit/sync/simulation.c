@@ -252,6 +252,11 @@ channel_list_held (Channel *channel, Filter *filter, uint64_t tag)
   post (channel, CHECK_TIME, list, (Parcel){ .filter = filter_ref (filter), .tag = tag });
 }
 
+static void
+channel_describe (Channel *channel G_GNUC_UNUSED)
+{
+}
+
 static Millis
 now (SyncIo *io)
 {
@@ -311,7 +316,7 @@ simulation_new (void)
   *simulation = (Simulation){
     .io = { now, unix_time, draw, wake_at, may_contact, holds, sign, channel_new, channel_free,
             channel_connect, channel_disconnect, channel_send, channel_ignore, channel_submit,
-            channel_ignore, channel_list_held },
+            channel_ignore, channel_list_held, channel_describe },
     .now = SECONDS (1),
     .store = g_hash_table_new_full (bytes32_table_hash, bytes32_table_equal, NULL,
                                     (GDestroyNotify) event_free),
@@ -365,7 +370,7 @@ step (Simulation *simulation, Millis end)
     return true;
   }
   if (simulation->context != NULL)
-    context_send (simulation->context);
+    context_send (simulation->context, false);
   tick_at = MAX (simulation->tick_at, simulation->now);
   if (tick_at > end)
     return false;

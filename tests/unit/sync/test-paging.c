@@ -327,6 +327,25 @@ test_sleep (void)
 }
 
 static void
+test_clock_set_back (void)
+{
+  g_autoptr (Simulation) simulation = simulation_new ();
+  FakeRelay *relay = fake_relay_new (simulation, (Habits){ 0 });
+  simulation->slept = HOURS (48);
+  pull (simulation, wishes_following (1, relay));
+
+  simulation_restart (simulation);
+  simulation->slept = 0;
+  fake_relay_fill (relay, 0, 5, 0, 600);
+  pull (simulation, wishes_following (1, relay));
+  simulation_restart (simulation);
+  simulation_run (simulation, HOURS (5));
+  fake_relay_fill (relay, 0, 5, HOUR_SECONDS, 4 * HOUR_SECONDS);
+  pull (simulation, wishes_following (1, relay));
+  g_assert_cmpuint (simulation_count_missing (simulation, relay), ==, 0);
+}
+
+static void
 test_live_and_idle (void)
 {
   g_autoptr (Simulation) simulation = simulation_new ();
@@ -436,6 +455,7 @@ main (int argc, char **argv)
   g_test_add_func ("/paging/nip77/held-history", test_held_history_is_reconciled);
   g_test_add_func ("/paging/evicted", test_evicted_history_stays_away);
   g_test_add_func ("/paging/lost", test_lost_events_are_fetched_again);
+  g_test_add_func ("/paging/clock-set-back", test_clock_set_back);
   g_test_add_func ("/paging/sleep", test_sleep);
   g_test_add_func ("/paging/live-and-idle", test_live_and_idle);
   g_test_add_func ("/paging/refusal", test_refusal_is_reported_safely);
