@@ -7,6 +7,7 @@
 
 #define GROUP "[roost]"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define MAX_FILE_BYTES (16 << 20)
 
 static void
@@ -51,12 +52,24 @@ without_quotes (const char *value)
   return g_strdup (value);
 }
 
+/* Text that was pasted from a web page brings no-break spaces along. Between quotes they may be
+ * meant. */
+static char *
+trimmed (const char *text)
+{
+  GString *copy = g_string_new (text);
+
+  if (strchr (text, '"') == NULL)
+    g_string_replace (copy, NO_BREAK_SPACE, " ", 0);
+  return g_strstrip (g_string_free (copy, false));
+}
+
 /* Takes over @text. */
 static ConfigLine *
 config_line_new (char *text)
 {
   ConfigLine *line = g_new0 (ConfigLine, 1);
-  g_autofree char *words = g_strstrip (g_strdup (text));
+  g_autofree char *words = trimmed (text);
 
   line->text = text;
   if (words[0] == '\0' || words[0] == '#' || words[0] == ';')

@@ -2,20 +2,11 @@
 #include "daemon/server/daemon.h"
 
 static void
-on_reply (json_t *result, const GError *error, void *call)
-{
-  if (error != NULL)
-    call_fail (call, g_error_copy (error));
-  else
-    call_reply (call, json_incref (result));
-}
-
-static void
 run_command (Call *call, void *sync)
 {
   GError *error = NULL;
 
-  if (!sync_run_command (sync, call_get_name (call), call_get_arguments (call), on_reply, call,
+  if (!sync_run_command (sync, call_get_name (call), call_get_arguments (call), call_answer, call,
                          &error))
     call_fail (call, error);
 }

@@ -274,3 +274,12 @@ call_fail (Call *call, GError *error)
   g_error_free (error);
   deliver (call, text, true);
 }
+
+void
+call_answer (json_t *result, const GError *error, void *call)
+{
+  if (error != NULL)
+    call_fail (call, g_error_copy (error));
+  else
+    call_reply (call, json_incref (result));
+}

@@ -49,6 +49,10 @@ void call_reply (Call *call, json_t *result);       /* an object, or NULL for an
 void call_reply_text (Call *call, GString *result); /* an object as JSON, on one line */
 void call_fail (Call *call, GError *error);
 
+/* call_fail() if there is an @error and else call_reply(), for use as a callback. It borrows both.
+ */
+void call_answer (json_t *result, const GError *error, void *call);
+
 /* For the daemon and its sessions. */
 
 Commands *commands_new (void);

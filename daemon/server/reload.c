@@ -82,7 +82,7 @@ reload_apply_first (Reload *reload)
 static void
 apply (Daemon *daemon, Settings *settings)
 {
-  g_autoptr (Settings) old = daemon->settings;
+  Settings *old = daemon->settings;
 
   daemon->settings = settings;
   daemon->hub->settings = settings;
@@ -90,6 +90,7 @@ apply (Daemon *daemon, Settings *settings)
   configure_network (daemon);
   sync_set_settings (daemon->sync, settings);
   upkeep_set_max_size (daemon->upkeep, settings->max_size);
+  settings_unref (old);
 }
 
 void

@@ -55,10 +55,10 @@ struct Session {
 Session *session_new (Hub *hub, Transport transport, bool is_exposed);
 void session_free (Session *session);
 
-/* The transport's handlers; @session is a Session. */
-void session_receive (void *session, Text message);
-void session_drained (void *session);
-void session_end_input (void *session);
+/* The transport's handlers; @data is a Session. */
+void session_receive (void *data, Text message);
+void session_drained (void *data);
+void session_end_input (void *data);
 
 /* Asks for a turn, in which what was written is flushed too. */
 void session_wake (Session *session);

@@ -95,7 +95,7 @@ test_as_people_write_it (Fixture *fixture, G_GNUC_UNUSED const void *data)
       "\xef\xbb\xbf# caf\xe9\r\n[Roost]\r\n  Account = \"nostr:%s\"  # me\r\n"
       "relay=wss://a.invalid;wss://b.invalid;\rrelay = ws://[::1]:7, wss://c.invalid/x\n"
       "mirror = {\"#t\": [\"a #b\", \"c;d\"]} # why\nmirror={}\nfallback-relay =\nhistory =\n"
-      "max_size = 1.5 GB\nlisten = [::1]:80\nproxy = localhost:9080\noffline = Yes\n"
+      "max_size\u00a0= 1.5\u00a0GB\nlisten = [::1]:80\nproxy = localhost:9080\noffline = Yes\n"
       "allow-origin = HTTPS://App.invalid:443/ http://a.invalid:8080",
       npub);
   g_autoptr (Settings) settings = load (fixture, text);
