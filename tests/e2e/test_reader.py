@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from support.hostile_notes import plant_image
 from support.nostr import Key, bech32, dumps, naddr, nevent
 from support.programs import READER
 from support.reader import session_fixture  # noqa: F401
@@ -108,8 +109,10 @@ def test_thread_fills_in(session):
     edges = [reader.box(reader.note(f"the {word}")) for word in ("question", "answer", "thanks")]
     assert edges[0].x < edges[1].x < edges[2].x and edges[0].y < edges[1].y < edges[2].y
 
-    reader.keys("alt+Left")
+    reader.keys("j", "j", "Return", "alt+Left", "alt+Left")
     reader.find("Home", "frame")
+    reader.keys("alt+Right")
+    reader.find("Thread", "frame")
 
 
 def test_profile_follow_and_mute(session):
@@ -166,15 +169,34 @@ def test_article_and_content_warning(session):
     reader.note("the butler")
 
 
-def test_bookmark_from_the_menu(session):
-    settle(session, *notes(2))
+def test_each_part_of_a_note_takes_its_own_click(session):
+    url = "https://images.invalid/owl.png"
+    settle(session, ANN.event(1, f"#owls at dusk {url}", [["t", "owls"]]))
+    plant_image(session.programs.data_dir, url, 64)
     reader = session.read()
-    reader.press("Note Menu", reader.find("Note Menu", within=reader.note("note 1.")))
-    reader.act(reader.find("Bookmark", "menu item"), "click")
-    reader.find("Bookmarked")
-    reader.keys("alt+3")
-    reader.find("Bookmarks", "frame")
-    reader.note("note 1.")
+
+    for part, role, page, leave in (("#owls", "label", "#owls", "alt+Left"),
+                                    ("Image", "push button", "Image", "Escape"),
+                                    ("now", "label", "Thread", "alt+Left"),
+                                    ("Ann Heron", "push button", "Ann Heron", "alt+Left")):
+        reader.click(reader.find(part, role, reader.note("at dusk")))
+        reader.find(page, "frame")
+        reader.keys(leave)
+        reader.wait_until_gone(page, "frame")
+
+
+def test_bookmark_from_the_menu(session):
+    settle(session, *notes(3))
+    reader = session.read()
+    for text in ("note 2.", "note 1."):
+        reader.keys("alt+1")
+        reader.find("Home", "frame")
+        reader.press("Note Menu", reader.find("Note Menu", within=reader.note(text)))
+        reader.act(reader.find("Bookmark", "menu item"), "click")
+        reader.wait_until_gone("Mute Thread")
+        reader.keys("alt+3")
+        reader.find("Bookmarks", "frame")
+        reader.note(text)
     assert not reader.shows("note 0.")
 
 
@@ -186,6 +208,15 @@ def test_preferences_change_the_settings(session):
     reader.act(reader.find("Keep Syncing", "check box"), "toggle")
     roost = session.programs.roost
     reader.wait_for(lambda: roost("config", "get", "background").stdout == "true\n", "the change")
+
+
+def test_account_changed_from_outside(session):
+    settle(session, STRANGER.event(1, "my own"), *notes(1))
+    reader = session.read()
+    reader.note("note 0.")
+    session.programs.roost("account", STRANGER.npub)
+    reader.note("my own")
+    assert not reader.shows("note 0.")
 
 
 def test_position_survives_navigation_and_restart(session):

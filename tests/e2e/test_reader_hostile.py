@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from support.hostile_notes import MARKUP, VILLAIN, hostile_events, plant_image_bomb
+from support.hostile_notes import BOMB_URL, MARKUP, VILLAIN, hostile_events, plant_image
 from support.nostr import nevent
 from support.programs import LONG, TEST_DATA
 from support.reader import session_fixture  # noqa: F401
@@ -15,7 +15,7 @@ END = "No relay could be asked for older notes"
 def test_notes_made_to_hurt(session):
     events = hostile_events()
     session.store(*events.values())
-    plant_image_bomb(session.programs.data_dir)
+    plant_image(session.programs.data_dir, BOMB_URL, 16000)
     reader = session.read()
 
     assert reader.note(MARKUP).name == f"{MARKUP}: {MARKUP}"

@@ -117,14 +117,19 @@ on_step (GSimpleAction *action, GVariant *target G_GNUC_UNUSED, void *data)
 }
 
 static void
-on_button_pressed (RoostWindow *self, int presses G_GNUC_UNUSED, double x G_GNUC_UNUSED,
-                   double y G_GNUC_UNUSED, GtkGestureSingle *gesture)
+activate_action (GAction *action)
 {
-  guint button = gtk_gesture_single_get_current_button (gesture);
-  if (button == BUTTON_BACK || button == BUTTON_FORWARD)
-    g_action_group_activate_action (G_ACTION_GROUP (self),
-                                    button == BUTTON_BACK ? "back" : "forward", NULL);
-  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_DENIED);
+  g_action_activate (action, NULL);
+}
+
+static void
+bind_mouse_button (RoostWindow *self, guint button, const char *name)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), button);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (activate_action),
+                            g_action_map_lookup_action (G_ACTION_MAP (self), name));
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
 }
 
 static gboolean
@@ -202,7 +207,6 @@ roost_window_class_init (RoostWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RoostWindow, tool);
   gtk_widget_class_bind_template_child (widget_class, RoostWindow, forward);
   gtk_widget_class_bind_template_child (widget_class, RoostWindow, progress);
-  gtk_widget_class_bind_template_callback (widget_class, on_button_pressed);
 }
 
 static void
@@ -221,6 +225,8 @@ roost_window_init (RoostWindow *self)
       g_property_action_new ("sidebar", self->flap, "reveal-flap");
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
   window_commands_install (self);
+  bind_mouse_button (self, BUTTON_BACK, "back");
+  bind_mouse_button (self, BUTTON_FORWARD, "forward");
 
   self->page_bindings = g_binding_group_new ();
   g_binding_group_bind (self->page_bindings, "title", self, "title", G_BINDING_SYNC_CREATE);

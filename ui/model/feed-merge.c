@@ -6,9 +6,23 @@ row_at (const GArray *rows, guint index)
   return &g_array_index (rows, EventPosition, index);
 }
 
+static bool
+any_stays (const GArray *old, const GArray *fresh, KeptRows kept)
+{
+  for (guint i = kept.first; i < kept.end; i++) {
+    guint place = feed_count_before (fresh, row_at (old, i));
+    if (place < fresh->len && event_position_compare (row_at (fresh, place), row_at (old, i)) == 0)
+      return true;
+  }
+  return false;
+}
+
 FeedMerge
 feed_merge (const GArray *old, const GArray *fresh, KeptRows kept)
 {
+  if (kept.may_go && !any_stays (old, fresh, kept))
+    kept = (KeptRows){ 0 };
+
   FeedMerge merge = { g_array_sized_new (FALSE, FALSE, sizeof (EventPosition), fresh->len),
                       g_array_sized_new (FALSE, FALSE, sizeof (guint), old->len), 0 };
 

@@ -83,7 +83,7 @@ last_of (const GArray *rows, guint end)
 static void
 set_rows (RoostFeed *self, GArray *rows, guint held_back)
 {
-  g_array_unref (self->rows);
+  g_autoptr (GArray) old = self->rows;
   self->rows = g_array_ref (rows);
   self->held_back = held_back;
 }
@@ -233,7 +233,7 @@ roost_feed_start (RoostFeed *self, Timeline *timeline, const EventPosition *from
                             .after = from != NULL ? just_before (*from) : (EventPosition){ 0 } });
   } else {
     cancel_and_clear (&self->reading);
-    self->held_back = self->rows->len = 0;
+    set_rows (self, g_array_set_size (self->rows, 0), 0);
     self->display->rows_replaced (self->display_data, 0, false);
   }
   g_signal_emit_by_name (self, "changed");

@@ -21,6 +21,7 @@ struct _RoostLibrary {
   RoostService *service;
   ImageCache *images;
   Watch *events_watch, *state_watch;
+  GFileMonitor *settings_monitor;
   guint clock, pause;
   bool changed_in_pause;
 };
@@ -111,6 +112,24 @@ on_edited (EditTarget target, const GError *failure, void *data)
     roost_library_report (self, error);
 }
 
+static void
+on_settings_file_changed (RoostLibrary *self, GFile *file G_GNUC_UNUSED, GFile *other G_GNUC_UNUSED,
+                          GFileMonitorEvent event)
+{
+  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED)
+    on_edited (EDIT_SETTING, NULL, self);
+}
+
+static bool
+watch_settings (RoostLibrary *self, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->paths->settings);
+  self->settings_monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, error);
+  if (self->settings_monitor != NULL)
+    listen_to (self->settings_monitor, "changed", on_settings_file_changed, self);
+  return self->settings_monitor != NULL;
+}
+
 void
 roost_library_report (RoostLibrary *self, const GError *error)
 {
@@ -126,6 +145,7 @@ roost_library_finalize (GObject *object)
   g_clear_handle_id (&self->pause, g_source_remove);
   g_clear_pointer (&self->events_watch, watch_free);
   g_clear_pointer (&self->state_watch, watch_free);
+  g_clear_object (&self->settings_monitor);
   g_clear_pointer (&self->edits, edits_free);
   g_clear_pointer (&self->images, image_cache_free);
   g_clear_object (&self->service);
@@ -162,7 +182,7 @@ roost_library_open (const char *data_dir, bool offline, GError **error)
   /* The watches come first, so that no commit falls between reading and watching. */
   if ((self->events_watch = watch_new (folder, WATCH_EVENTS, on_changed, self, error)) == NULL ||
       (self->state_watch = watch_new (folder, WATCH_STATE, on_changed, self, error)) == NULL ||
-      (self->store = store_open (folder, error)) == NULL ||
+      !watch_settings (self, error) || (self->store = store_open (folder, error)) == NULL ||
       (self->state = state_open (folder, error)) == NULL || !load_settings (self, error))
     return NULL;
 

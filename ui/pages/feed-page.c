@@ -174,6 +174,16 @@ add_replies_toggle (RoostFeedPage *self)
   roost_page_set_tool (ROOST_PAGE (self), button);
 }
 
+/* Nothing keeps a hashtag up to date, so its latest notes are asked for as its page opens. */
+static void
+fetch_latest (RoostPage *page)
+{
+  json_t *arguments = describe_older (page);
+  json_object_set_new (arguments, "until", json_integer (g_get_real_time () / G_USEC_PER_SEC));
+  roost_service_call (roost_library_get_service (roost_page_get_library (page)), "fetch-older",
+                      arguments, NULL, NULL, NULL);
+}
+
 static RoostRowList *
 roost_feed_page_open (RoostPage *page)
 {
@@ -183,6 +193,8 @@ roost_feed_page_open (RoostPage *page)
   RouteType type = roost_page_get_route (page)->type;
   if (type == ROUTE_HOME || type == ROUTE_FOLLOW_SET)
     add_replies_toggle (self);
+  else if (type == ROUTE_HASHTAG)
+    fetch_latest (page);
 
   bool has_older = type != ROUTE_MENTIONS && type != ROUTE_BOOKMARKS;
   self->view = roost_feed_view_new (roost_page_get_library (page),

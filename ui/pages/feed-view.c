@@ -32,6 +32,7 @@ struct _RoostFeedView {
   void *source_data;
   RoostFeed *feed;
   ReadingPlace *place;
+  bool changed_unseen; /* the viewer did, so there is nothing that is being read to keep still */
 
   OlderState older;
   int64_t older_until; /* what that state is about */
@@ -176,13 +177,17 @@ get_view (void *data, KeptRows *out)
   /* Rows that do not fill the view would be pushed down by any put in above them. */
   *out = (KeptRows){ view.first, view.end, view.has_header || (view.has_footer && view.first == 0),
                      false };
+  if (self->changed_unseen)
+    *out = (KeptRows){ .first = view.end, .end = view.end };
   return !roost_row_list_is_scrolling (self->list);
 }
 
 static void
 on_rows_changed (void *data, guint count, const guint *moves)
 {
-  roost_row_list_update (ROOST_FEED_VIEW (data)->list, count, moves);
+  RoostFeedView *self = data;
+  self->changed_unseen &= moves == NULL;
+  roost_row_list_update (self->list, count, moves);
 }
 
 static void
@@ -214,6 +219,7 @@ on_viewer_changed (RoostFeedView *self)
 {
   g_autoptr (Timeline) timeline =
       self->source->make_timeline (self->source_data, roost_library_get_viewer (self->library));
+  self->changed_unseen = !gtk_widget_get_mapped (GTK_WIDGET (self)) && row_count (self) > 0;
   if (timeline != NULL)
     roost_feed_replace_timeline (self->feed, timeline);
 }

@@ -200,6 +200,7 @@ roost_reading_page_open (RoostPage *page)
   RoostReadingPage *self = ROOST_READING_PAGE (page);
   RoostLibrary *library = roost_page_get_library (page);
   RoostRowList *list = roost_page_add_list (page, build_row);
+  roost_row_list_step_by_lines (list);
   self->notice = g_object_new (ROOST_TYPE_PLACEHOLDER, NULL);
   roost_row_list_set_footer (list, GTK_WIDGET (self->notice));
   listen_to (self->notice, "clicked", show_passages, self);

@@ -35,10 +35,17 @@ roost_branch_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   GTK_WIDGET_CLASS (roost_branch_parent_class)->snapshot (widget, snapshot);
 }
 
+static gboolean
+roost_branch_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (adw_bin_get_child (ADW_BIN (widget)));
+}
+
 static void
 roost_branch_class_init (RoostBranchClass *klass)
 {
   GTK_WIDGET_CLASS (klass)->snapshot = roost_branch_snapshot;
+  GTK_WIDGET_CLASS (klass)->grab_focus = roost_branch_grab_focus;
 }
 
 static void

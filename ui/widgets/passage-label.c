@@ -72,6 +72,13 @@ update_attributes (RoostPassageLabel *self)
 }
 
 static void
+on_emoji_changed (RoostPassageLabel *self, RoostImage *image)
+{
+  if (roost_image_get_state (image) == IMAGE_READY)
+    update_attributes (self);
+}
+
+static void
 roost_passage_label_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   RoostPassageLabel *self = ROOST_PASSAGE_LABEL (widget);
@@ -152,7 +159,7 @@ roost_passage_label_show (RoostPassageLabel *self, RoostLibrary *library, const 
     EmojiSpan span = g_array_index (passage->emoji, EmojiSpan, i);
     Emoji emoji = { span.start, span.end,
                     roost_image_new (library, span.url, author, EMOJI_DECODED_SIDE) };
-    listen_to (emoji.image, "changed", update_attributes, self);
+    listen_to (emoji.image, "changed", on_emoji_changed, self);
     g_array_append_val (self->emoji, emoji);
   }
   update_attributes (self);

@@ -9,6 +9,7 @@ enum {
   COLUMN_WIDTH = 680,
   GUESSED_HEIGHT = 130, /* of a row that has never been built */
   OVERSCAN = 120,
+  FEW_LINES = 72,
   BUILD_BUDGET_US = 25000, /* the rows that do not fit in it wait for the next frame */
   SCROLL_QUIET_US = 250000,
 };
@@ -35,6 +36,7 @@ struct _RoostRowList {
   double value; /* of the adjustment, when it last agreed with the anchor */
   gint64 scrolled_at, build_until;
   guint tick, moved_idle;
+  bool steps_by_lines;
 };
 
 enum {
@@ -511,8 +513,19 @@ roost_row_list_take_focus (RoostRowList *self)
 }
 
 void
+roost_row_list_step_by_lines (RoostRowList *self)
+{
+  self->steps_by_lines = true;
+}
+
+void
 roost_row_list_move_focus (RoostRowList *self, int step)
 {
+  if (self->steps_by_lines) {
+    gtk_adjustment_set_value (self->adjustment, self->value + step * FEW_LINES);
+    return;
+  }
+
   GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self));
   guint slot = child != NULL ? slot_of (self, child) + (guint) step : MAX (self->anchor, 1);
   if (slot == 0)

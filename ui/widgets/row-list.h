@@ -51,5 +51,8 @@ void roost_row_list_take_focus (RoostRowList *self);
 /* Focuses the row @step (1 or -1) from the focused one, or else the first in view. */
 void roost_row_list_move_focus (RoostRowList *self, int step);
 
+/* For rows that are running text: from now on that call scrolls a few lines instead. */
+void roost_row_list_step_by_lines (RoostRowList *self);
+
 /* Calls @func for each row that exists as a widget. */
 void roost_row_list_foreach (RoostRowList *self, RowFunc func, void *data);

@@ -61,16 +61,16 @@ def hostile_events():
     return events | {event["id"]: event for event in _chain(1000, quote) + replies}
 
 
-def plant_image_bomb(data_dir):
-    """Puts a PNG of 16,000 x 16,000 pixels in the media folder, as if it had been fetched."""
+def plant_image(data_dir, url, side):
+    """Puts a black, square PNG in the media folder, as if it had been fetched."""
 
     def chunk(kind, body):
         checksum = struct.pack(">I", zlib.crc32(kind + body))
         return struct.pack(">I", len(body)) + kind + body + checksum
 
-    header = struct.pack(">IIBBBBB", 16000, 16000, 1, 0, 0, 0, 0)
-    pixels = zlib.compress(bytes(16000 * (1 + 16000 // 8)))
+    header = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0)
+    pixels = zlib.compress(bytes(side * (1 + side // 8)))
     chunks = chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
-    path = data_dir / "media" / hashlib.sha256(BOMB_URL.encode()).hexdigest()
+    path = data_dir / "media" / hashlib.sha256(url.encode()).hexdigest()
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(b"\x89PNG\r\n\x1a\n" + chunks)

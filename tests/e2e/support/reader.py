@@ -135,6 +135,12 @@ class Reader:
     def keys(self, *keys):
         self.desktop.run("xdotool", "windowfocus", "--sync", self.window(), "key", *keys)
 
+    def click(self, node, x=10, y=10):
+        """With the mouse, at a point inside the node. The window has a frame of 5 pixels."""
+        box = self.box(node)
+        self.desktop.run("xdotool", "mousemove", "--window", self.window(), box.x + 5 + x,
+                         box.y + 5 + y, "click", 1, "mousemove", 1279, 899)
+
     def close(self, status=0):
         """Ends it as a log-out would, and fails on any warning that it has printed."""
         self.process.terminate()

@@ -45,6 +45,7 @@ test_inside_the_view (void)
   assert_merge ("bd", "abde", (KeptRows){ .first = 0, .end = 2, .from_top = true }, "bde", 1);
   assert_merge ("abc", "", (KeptRows){ .first = 1, .end = 2 }, "b", 0);
   assert_merge ("abc", "ac", (KeptRows){ .first = 0, .end = 3, .may_go = true }, "ac", 0);
+  assert_merge ("bd", "ac", (KeptRows){ .end = 2, .from_top = true, .may_go = true }, "ac", 0);
 }
 
 static void
