@@ -30,7 +30,7 @@ byte_queue_peek (const ByteQueue *queue)
 static inline void
 byte_queue_drop (ByteQueue *queue, size_t count)
 {
-  const size_t kept_bytes = 256 * 1024; /* one huge message must not cost memory for good */
+  const size_t kept_bytes = 512 * 1024; /* one huge message must not cost memory for good */
 
   queue->start += count;
   if (queue->start == queue->bytes->len && queue->bytes->allocated_len > kept_bytes) {

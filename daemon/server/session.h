@@ -11,8 +11,8 @@
 #include "relay/wire/client-message.h"
 
 enum {
-  BACKLOG_STOPS_RESULTS = 64 << 10,
-  BACKLOG_STOPS_LIVE = 512 << 10,
+  BACKLOG_STOPS_RESULTS = 256 << 10,
+  BACKLOG_STOPS_LIVE = 1 << 20,
   BACKLOG_STOPS_INPUT = 4 << 20,
 };
 

@@ -72,6 +72,10 @@ on_accepted (int fd, void *data)
     return;
   }
 
+  /* With room for a whole slice, the client is woken once for it. */
+  int buffer_bytes = BACKLOG_STOPS_RESULTS;
+  setsockopt (fd, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
+
   Peer *peer = g_new (Peer, 1);
   peer->server = server;
   peer->channel = line_channel_new (fd, LIMIT_MESSAGE_BYTES, &handlers, peer);

@@ -19,7 +19,7 @@ enum {
 
 #define GOING_AWAY_FRAME "\x88\x02\x03\xe9"
 #define ALIVE_INTERVAL_USEC (5 * G_USEC_PER_SEC)
-#define KEPT_OUTPUT_BYTES (256 * 1024)
+#define KEPT_OUTPUT_BYTES (512 * 1024)
 
 void
 websocket_open (Websocket *socket, Listener *listener, struct lws *wsi)
