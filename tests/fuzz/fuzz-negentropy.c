@@ -1,7 +1,7 @@
 /* A NIP-77 frame, given to both roles. */
 #include "tests/fuzz/fuzz.h"
 
-#include "relay/wire/negentropy.h"
+#include "relay/wire/negentropy-backlog.h"
 
 enum {
   ITEMS = 600,
@@ -21,11 +21,25 @@ set_new (void)
 
 /* Whatever we are sent, what we send is within the limit and well-formed. */
 static void
-check_reply (const NegentropySet *set, GBytes *reply)
+check_reply (const NegentropySet *set, GBytes *reply, size_t limit)
 {
-  g_assert_cmpuint (g_bytes_get_size (reply), <=, LIMIT);
+  g_assert_cmpuint (g_bytes_get_size (reply), <=, limit);
   g_autoptr (GBytes) next = negentropy_answer (set, reply, LIMIT, NULL);
   g_assert_nonnull (next);
+}
+
+/* The same frame twice, so that the second meets whatever the first left in the backlog. */
+static void
+check_backlog (const NegentropySet *set, GBytes *frame)
+{
+  g_autoptr (NegentropyBacklog) backlog = negentropy_backlog_new ();
+  g_autoptr (GArray) need = g_array_new (false, false, sizeof (EventId));
+  for (int turn = 0; turn < 2; turn++) {
+    g_autoptr (GBytes) reply = NULL;
+    if (!negentropy_backlog_continue (backlog, set, frame, need, &reply, NULL) || reply == NULL)
+      return;
+    check_reply (set, reply, NEGENTROPY_FRAME_LIMIT);
+  }
 }
 
 void
@@ -36,13 +50,15 @@ fuzz_one (Text input)
 
   g_autoptr (GBytes) answer = negentropy_answer (set, frame, LIMIT, NULL);
   if (answer != NULL)
-    check_reply (set, answer);
+    check_reply (set, answer, LIMIT);
 
   g_autoptr (GArray) need = g_array_new (false, false, sizeof (EventId));
   g_autoptr (GArray) have = g_array_new (false, false, sizeof (EventId));
   g_autoptr (GBytes) reply = NULL;
   if (negentropy_continue (set, frame, LIMIT, need, have, &reply, NULL) && reply != NULL)
-    check_reply (set, reply);
+    check_reply (set, reply, LIMIT);
   g_assert_cmpuint (need->len * sizeof (EventId), <=, input.length);
   g_assert_cmpuint (have->len, <=, ITEMS);
+
+  check_backlog (set, frame);
 }
