@@ -25,6 +25,7 @@ typedef struct {
   const View *view;
   Viewer *viewer;
   json_t *arguments;
+  ViewMemo *memo;
   uint64_t shown;
   bool has_more;
 } Showing;
@@ -51,7 +52,7 @@ show_page (Showing *showing, GError **error)
     return false;
 
   g_autoptr (GString) lines = g_string_new (NULL);
-  ViewRequest request = { showing->viewer, snapshot, showing->arguments, NULL };
+  ViewRequest request = { showing->viewer, snapshot, showing->arguments, NULL, showing->memo };
   ViewReply reply = { .json = lines, .as_lines = true };
   GError *cause = NULL;
   if (!view_command_run (view_command_find (showing->view->name), &request, &reply, &cause))
@@ -76,7 +77,8 @@ show (Cli *cli, Viewer *viewer, const View *view, json_t *taken, GError **error)
   if (view->has_notes && !arguments_has (cli->arguments, "json"))
     json_object_set_new (arguments, "tokens", json_true ());
 
-  Showing showing = { cli, view, viewer, arguments, .has_more = true };
+  g_auto (ViewMemo) memo = { 0 };
+  Showing showing = { cli, view, viewer, arguments, &memo, .has_more = true };
   if (view->limit == 0)
     return show_page (&showing, error);
   uint64_t limit = view->limit;

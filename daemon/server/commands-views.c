@@ -7,6 +7,7 @@ typedef struct {
   State *state;
   GMutex lock;
   Viewer *viewer; /* NULL before the first use */
+  ViewMemo memo;
 } Views;
 
 static void
@@ -15,6 +16,7 @@ views_free (void *data)
   Views *views = data;
 
   g_clear_pointer (&views->viewer, viewer_unref);
+  view_memo_clear (&views->memo);
   g_mutex_clear (&views->lock);
   g_free (views);
 }
@@ -42,7 +44,8 @@ run_view (Call *call, void *data)
   ViewRequest request = { .viewer = viewer,
                           .snapshot = snapshot,
                           .arguments = call_get_arguments (call),
-                          .cancellable = call_get_cancellable (call) };
+                          .cancellable = call_get_cancellable (call),
+                          .memo = &views->memo };
   ViewReply reply = { .json = json };
 
   if (viewer != NULL &&

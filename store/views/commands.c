@@ -5,7 +5,7 @@
 #include "store/views/follow-sets.h"
 #include "store/views/note.h"
 #include "store/views/people.h"
-#include "store/views/thread.h"
+#include "store/views/thread-page.h"
 
 static bool
 read_content (const Call *call, TimelineContent *out, GError **error)
@@ -110,69 +110,10 @@ run_search (Call *call, GError **error)
 }
 
 static bool
-list_node (Call *call, const Thread *thread, size_t index, GError **error)
-{
-  const ThreadNode *node = &thread->nodes[index];
-  GString *json = call->reply->json;
-  call_begin_item (call);
-  render_number (json, "depth", node->depth);
-  render_number (json, "descendants", node->descendants);
-  if (index == thread->focus)
-    render_switch (json, "focus", true);
-  if (node->muted)
-    render_switch (json, "muted", true);
-  if (node->event == NULL)
-    render_pointer (json, "missing", &node->pointer);
-  else if (!render_item (&call->renderer, node->event, error))
-    return false;
-  call_end_item (call);
-  return true;
-}
-
-/* A page of a thread goes on after a note, so that new replies above it repeat nothing. Zeros
- * stand for a missing article. */
-static const EventId *
-node_id (const ThreadNode *node)
-{
-  return node->event != NULL ? &node->event->id : &node->pointer.id;
-}
-
-static bool
-find_page_start (const Call *call, const Thread *thread, size_t *out, GError **error)
-{
-  *out = 0;
-  if (call->arguments.after == NULL)
-    return true;
-  EventId last;
-  if (!view_cursor_read_id ("after", call->arguments.after, &last, error))
-    return false;
-  while (*out < thread->count)
-    if (bytes32_equal (node_id (&thread->nodes[(*out)++]), &last))
-      return true;
-  return roost_fail (error, ROOST_ERROR_NOT_FOUND, "the note in \"after\" has left the thread");
-}
-
-static bool
 run_thread (Call *call, GError **error)
 {
-  const ViewRequest *request = call->request;
   g_autoptr (Pointer) focus = read_note (call, error);
-  if (focus == NULL)
-    return false;
-  g_autoptr (Thread) thread =
-      thread_load (request->viewer, request->snapshot, focus, request->cancellable, error);
-  size_t index = 0;
-  if (thread == NULL || !find_page_start (call, thread, &index, error))
-    return false;
-  if (thread->count == 1 && thread->nodes[0].event == NULL)
-    return roost_fail (error, ROOST_ERROR_NOT_FOUND, "that note is not in the store");
-
-  for (; index < thread->count && call_has_room (call); index++)
-    if (!list_node (call, thread, index, error))
-      return false;
-  if (index < thread->count)
-    call_set_next (call, bytes32_to_hex (node_id (&thread->nodes[index - 1])).text);
-  return true;
+  return focus != NULL && thread_page_list (call, focus, error);
 }
 
 static bool

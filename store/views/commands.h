@@ -3,14 +3,27 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <stdatomic.h>
 
 #include "store/views/viewer.h"
+
+typedef struct ThreadOutline ThreadOutline;
+
+/* What one page leaves behind to spare the next some work. Starts as zeros; threads may share it.
+ */
+typedef struct {
+  ThreadOutline *_Atomic thread;
+} ViewMemo;
+
+void view_memo_clear (ViewMemo *memo);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (ViewMemo, view_memo_clear)
 
 typedef struct {
   Viewer *viewer;
   Snapshot *snapshot;
   const json_t *arguments;   /* an object; NULL for none */
   GCancellable *cancellable; /* may be NULL */
+  ViewMemo *memo;            /* likewise */
 } ViewRequest;
 
 typedef struct {

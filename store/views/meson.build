@@ -12,6 +12,7 @@ store_sources += files(
   'render.c',
   'repost.c',
   'thread-graph.c',
+  'thread-page.c',
   'thread.c',
   'timeline-read.c',
   'timeline.c',

@@ -73,9 +73,9 @@ run_view (Library *library, const ClientMessage *message, Snapshot *snapshot, GE
     return false;
 
   g_autoptr (GString) json = g_string_new (NULL);
-  return view_command_run (command,
-                           &(ViewRequest){ library->viewer, snapshot, message->arguments, NULL },
-                           &(ViewReply){ .json = json }, error);
+  return view_command_run (
+      command, &(ViewRequest){ library->viewer, snapshot, message->arguments, NULL, NULL },
+      &(ViewReply){ .json = json }, error);
 }
 
 static bool

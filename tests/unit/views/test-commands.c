@@ -10,7 +10,7 @@ try_run (World *world, const char *name, json_t *taken, GError **error)
 {
   g_autoptr (json_t) arguments = taken;
   g_autoptr (GString) json = g_string_new (" ");
-  ViewRequest request = { world->viewer, world->snapshot, arguments, NULL };
+  ViewRequest request = { world->viewer, world->snapshot, arguments, NULL, &world->memo };
   ViewReply reply = { .json = json };
   if (!view_command_run (view_command_find (name), &request, &reply, error)) {
     g_assert_cmpstr (json->str, ==, " ");
@@ -101,7 +101,7 @@ test_lines (void)
 
   g_autoptr (json_t) arguments = test_json ("{'limit':2}");
   g_autoptr (GString) json = g_string_new (NULL);
-  ViewRequest request = { world->viewer, world->snapshot, arguments, NULL };
+  ViewRequest request = { world->viewer, world->snapshot, arguments, NULL, &world->memo };
   ViewReply reply = { .json = json, .as_lines = true };
   g_assert_true (view_command_run (view_command_find ("feed"), &request, &reply, NULL));
   g_auto (GStrv) lines = g_strsplit (json->str, "\n", -1);
@@ -220,6 +220,28 @@ test_real_events_in_every_view (void)
     view_as_real_author (world, author);
 }
 
+/* The layout of the first page lasts, but each note is shown as it is now. */
+static void
+test_thread_changes_between_pages (void)
+{
+  g_autoptr (World) world = world_new ();
+  const Event *root = world_add (world, KIND_NOTE, 1, 10, "", NULL);
+  const Event *reply = world_add (world, KIND_NOTE, 2, 11, "", "[['e','%s']]", ID (root));
+  world_look (world);
+  g_autoptr (json_t) first = run (world, "thread", test_json ("{'id':'%s','limit':1}", ID (root)));
+  assert_at (first, "next", json_string (ID (root)));
+
+  world_add (world, KIND_DELETION, 2, 12, "", "[['e','%s']]", ID (reply));
+  world_add (world, KIND_NOTE, 3, 13, "late", "[['e','%s']]", ID (root));
+  world_look (world);
+  g_autoptr (json_t) rest = test_json ("{'id':'%s','after':'%s'}", ID (root), ID (root));
+  g_autoptr (json_t) second = run (world, "thread", json_incref (rest));
+  assert_at (second, "items",
+             test_json ("[{'depth':1,'descendants':0,'missing':{'id':'%s'}}]", ID (reply)));
+  g_autoptr (json_t) afresh = run (world, "thread", json_incref (rest));
+  assert_at (afresh, "items.0.event.content", json_string ("late"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -229,5 +251,6 @@ main (int argc, char **argv)
   g_test_add_func ("/commands/big-notes-make-short-pages", test_big_notes_make_short_pages);
   g_test_add_func ("/commands/bad-arguments", test_bad_arguments);
   g_test_add_func ("/commands/real-events", test_real_events_in_every_view);
+  g_test_add_func ("/commands/thread-changes-between-pages", test_thread_changes_between_pages);
   return g_test_run ();
 }

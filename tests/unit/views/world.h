@@ -3,7 +3,7 @@
 
 #include "store/event/kinds.h"
 #include "store/state/lists.h"
-#include "store/views/viewer.h"
+#include "store/views/commands.h"
 #include "tests/support/support.h"
 
 #define ID(event) TEST_HEX (&(event)->id)
@@ -18,6 +18,7 @@ typedef struct {
   GPtrArray *events;
   Snapshot *snapshot; /* these two are as of the last world_look() */
   Viewer *viewer;
+  ViewMemo memo;
 } World;
 
 static inline World *
@@ -36,6 +37,7 @@ world_free (World *world)
 {
   g_clear_pointer (&world->viewer, viewer_unref);
   g_clear_pointer (&world->snapshot, snapshot_free);
+  view_memo_clear (&world->memo);
   g_ptr_array_unref (world->events);
   state_unref (world->state);
   scratch_store_free (world->scratch);

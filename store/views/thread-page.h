@@ -1,0 +1,7 @@
+/* A thread as pages of JSON. Only for this folder. */
+#pragma once
+
+#include "store/views/call.h"
+
+/* Lists one page of the thread around @focus. */
+bool thread_page_list (Call *call, const Pointer *focus, GError **error);
