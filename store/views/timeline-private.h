@@ -5,7 +5,8 @@
 
 struct Timeline {
   Viewer *viewer;
-  Filter *filter; /* for a follow set and for bookmarks, completed at each read */
+  Filter *filter;        /* for a follow set and for bookmarks, completed at each read */
+  Filter *second_filter; /* for what that one cannot express, or NULL */
   TimelineContent content;
   bool leaves_out_account;
   bool is_bookmarks;

@@ -123,7 +123,8 @@ timeline_read (const Timeline *timeline, Snapshot *snapshot, TimelineRange range
   g_autoptr (Filter) filter = timeline_make_filter (timeline, snapshot, error);
   if (filter == NULL)
     return false;
-  g_autoptr (Query) query = query_new (&filter, 1);
+  Filter *filters[] = { filter, timeline->second_filter };
+  g_autoptr (Query) query = query_new (filters, filters[1] != NULL ? 2 : 1);
   if (range.older_than != NULL)
     query_start_after (query, range.older_than);
 

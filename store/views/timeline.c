@@ -57,6 +57,11 @@ timeline_new_mentions (Viewer *viewer)
 
   Timeline *timeline = timeline_new (viewer, filter, TIMELINE_NOTES_AND_REPLIES);
   timeline->leaves_out_account = true;
+
+  /* NIP-22: further down, a comment names the root's author by `P` alone. */
+  static const uint16_t comments[] = { KIND_COMMENT };
+  timeline->second_filter = lookup_filter_new (comments);
+  filter_set_tag_keys (timeline->second_filter, 'P', account, account != NULL ? 1 : 0);
   return timeline;
 }
 
@@ -143,6 +148,7 @@ timeline_clear (void *data)
   Timeline *timeline = data;
   viewer_unref (timeline->viewer);
   filter_unref (timeline->filter);
+  filter_unref (timeline->second_filter);
   if (timeline->follow_set != NULL)
     g_string_free (timeline->follow_set, true);
   g_free (timeline->hashtag);

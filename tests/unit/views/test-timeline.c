@@ -174,6 +174,9 @@ test_other_timelines (void)
   const Event *mention = world_add (world, KIND_NOTE, 7, 10, "École", "[['p','%s']]", KEY (0));
   world_add (world, KIND_NOTE, 0, 11, "ПРИВЕТ bitcorn", "[['p','%s'],['t','café']]", KEY (0));
   world_add (world, KIND_REACTION, 7, 12, "ecole", "[['p','%s']]", KEY (0));
+  world_add (world, KIND_COMMENT, 7, 9, "", "[['P','%s'],['p','%s']]", KEY (0), KEY (8));
+  world_add (world, KIND_COMMENT, 7, 8, "", "[['P','%s'],['p','%s']]", KEY (0), KEY (0));
+  world_add (world, KIND_NOTE, 7, 7, "", "[['P','%s']]", KEY (0));
   world_add (world, KIND_ARTICLE, 8, 13, "", "[['d','x'],['t','café']]");
   world_add (world, KIND_ARTICLE, 8, 14, "今日の写真です", "[['d','x']]");
   world_add (world, KIND_BOOKMARK_LIST, 0, 1, "", "[['a','30023:%s:x'],['e','%s']]", KEY (8),
@@ -188,7 +191,7 @@ test_other_timelines (void)
   world_look (world);
 
   Viewer *viewer = world->viewer;
-  assert_times (world, timeline_new_mentions (viewer), "10");
+  assert_times (world, timeline_new_mentions (viewer), "10 9 8");
   assert_times (world, timeline_new_hashtag (viewer, "CAFÉ"), "11");
   assert_times (world, timeline_new_bookmarks (viewer), "14 10");
   g_assert_true (viewer_has_bookmark (viewer, mention));
