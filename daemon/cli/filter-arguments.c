@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "daemon/cli/kind-names.h"
 #include "daemon/cli/time-argument.h"
 #include "store/event/address.h"
 #include "store/event/json-string.h"
@@ -12,7 +13,7 @@
 const Option filter_options[] = {
   { "author", 'a', "KEY", "By this person" },
   { "id", 'i', "ID", "With this id" },
-  { "kind", 'k', "KIND", "Of this kind" },
+  { "kind", 'k', "KIND", "Of this kind: a number, or a name such as note" },
   { "tag", 't', "X=VALUE", "With this one-letter tag" },
   { NULL, 'e', "ID", "Naming this event or address" },
   { NULL, 'p', "KEY", "Naming this person" },
@@ -125,13 +126,12 @@ add_kinds (json_t *filter, const char *text, GError **error)
 {
   g_auto (GStrv) items = g_strsplit (text, ",", -1);
   size_t i = 0;
-  for (int64_t kind; items[i] != NULL; i++) {
-    if (!g_ascii_string_to_signed (items[i], 10, 0, UINT16_MAX, &kind, NULL))
-      break;
+  for (uint16_t kind; items[i] != NULL && kind_name_parse (items[i], &kind); i++)
     json_array_append_new (get_list (filter, "kinds"), json_integer (kind));
-  }
   return (i > 0 && items[i] == NULL) ||
-         roost_fail (error, ROOST_ERROR_INVALID, "\"%s\" is no number from 0 to 65535", text);
+         roost_fail (error, ROOST_ERROR_INVALID,
+                     "\"%s\" is no number from 0 to 65535, nor a name such as note or follow-list",
+                     text);
 }
 
 static bool

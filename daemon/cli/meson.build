@@ -6,10 +6,12 @@ cli_dep = declare_dependency(
     files(
       'arguments.c',
       'cli.c',
+      'ephemeral.c',
       'filter-arguments.c',
       'flow.c',
       'follow-lists.c',
       'import.c',
+      'kind-names.c',
       'kv.c',
       'lists.c',
       'output.c',

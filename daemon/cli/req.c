@@ -2,8 +2,10 @@
 #include <glib-unix.h>
 #include <inttypes.h>
 
+#include "daemon/cli/ephemeral.h"
 #include "daemon/cli/filter-arguments.h"
 #include "store/event/event-json.h"
+#include "store/event/kinds.h"
 #include "store/query/query.h"
 #include "store/watch.h"
 
@@ -18,11 +20,13 @@ typedef struct {
   bool shows_arrival;
   uint64_t found;
   uint64_t position; /* every event up to this arrival number has been dealt with */
+  bool stopped;      /* the last slice ended before the end */
+  unsigned slices;   /* that the query took */
 
   /* While walking in order of arrival. */
+  bool wants_only_versions;
   uint64_t max_found;
   unsigned slice_left;
-  bool stopped;
 } Request;
 
 static void
@@ -36,27 +40,32 @@ take_event (Request *request, const Event *event)
   event_append_json (event, json);
   if (request->shows_arrival) {
     g_string_truncate (json, json->len - strlen ("}"));
-    g_string_append_printf (json, ",\"arrival\":%" PRIu64 "}", event->arrival);
+    /* An ephemeral event has no number, and bears the one from which to resume. */
+    g_string_append_printf (json, ",\"arrival\":%" PRIu64 "}",
+                            kind_is_ephemeral (event->kind) ? request->position : event->arrival);
   }
   g_string_append_c (json, '\n');
 }
 
-static QueryStatus
+static bool
+visit_result (const Event *event, void *data)
+{
+  Request *request = data;
+  take_event (request, event);
+  request->stopped = output_is_full (request->cli->out);
+  return !request->stopped;
+}
+
+/* A slice ends only for the sake of writing, so a count or a short result is of one moment. */
+static bool
 read_query_slice (Request *request, Query *query, GError **error)
 {
   g_autoptr (Snapshot) snapshot = cli_snapshot (request->cli, error);
   if (snapshot == NULL)
-    return QUERY_FAILED;
+    return false;
   request->position = MIN (request->position, snapshot_get_stats (snapshot).last_arrival);
-
-  const Event *event;
-  QueryStatus status;
-  while ((status = query_next (query, snapshot, &event, error)) == QUERY_FOUND) {
-    take_event (request, event);
-    if (output_is_full (request->cli->out))
-      break;
-  }
-  return status;
+  request->stopped = false;
+  return query_foreach (query, snapshot, visit_result, request, error);
 }
 
 static void
@@ -79,14 +88,25 @@ read_newest_first (Request *request, GError **error)
   g_autoptr (Query) query = query_new ((Filter **) request->filters->pdata, request->filters->len);
 
   request->position = UINT64_MAX;
-  for (QueryStatus status = QUERY_PAUSED; status != QUERY_DONE && !out->is_closed;) {
-    status = read_query_slice (request, query, error);
-    if (status == QUERY_FAILED || !output_flush (out, error))
+  for (request->stopped = true; request->stopped && !out->is_closed; request->slices++)
+    if (!read_query_slice (request, query, error) || !output_flush (out, error))
       return false;
-  }
   if (arguments_has (request->cli->arguments, "explain"))
     explain (request, query, g_get_monotonic_time () - start);
   return true;
+}
+
+static bool
+is_wanted (const Request *request, const Event *event)
+{
+  bool is_version = kind_is_replaceable (event->kind) || kind_is_addressable (event->kind);
+  for (unsigned i = 0; i < request->filters->len; i++) {
+    const Filter *filter = request->filters->pdata[i];
+    if ((!request->wants_only_versions || (is_version && request->found < filter->limit)) &&
+        filter_matches (filter, event))
+      return true;
+  }
+  return false;
 }
 
 static bool
@@ -94,11 +114,8 @@ visit_arrival (const Event *event, void *data)
 {
   Request *request = data;
   request->position = event->arrival;
-  for (unsigned i = 0; i < request->filters->len; i++)
-    if (filter_matches (request->filters->pdata[i], event)) {
-      take_event (request, event);
-      break;
-    }
+  if (is_wanted (request, event))
+    take_event (request, event);
   request->stopped = --request->slice_left == 0 || request->found == request->max_found ||
                      output_is_full (request->cli->out);
   return !request->stopped;
@@ -133,13 +150,24 @@ read_arrivals (Request *request, GError **error)
   return true;
 }
 
+/* An event that was replaced between two slices was gone before its turn, and the query does not
+ * see its successor. So the versions that came meanwhile follow; a stream has them anyway. */
+static bool
+read_new_versions (Request *request, GError **error)
+{
+  if (request->slices == 1 || arguments_has (request->cli->arguments, "stream"))
+    return true;
+  request->wants_only_versions = true;
+  return read_arrivals (request, error);
+}
+
 /* In order of arrival a limit ends the whole walk, or resuming from there would skip events. */
 static bool
 read_stored (Request *request, GError **error)
 {
   Cli *cli = request->cli;
   if (!arguments_has (cli->arguments, "after"))
-    return read_newest_first (request, error);
+    return read_newest_first (request, error) && read_new_versions (request, error);
 
   if (!arguments_get_number (cli->arguments, "after", &request->position, error))
     return cli_misused (cli);
@@ -170,6 +198,13 @@ notice_closed_output (G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition
   return G_SOURCE_CONTINUE;
 }
 
+static void
+take_ephemeral (const Event *event, void *request)
+{
+  if (is_wanted (request, event))
+    take_event (request, event);
+}
+
 static bool
 stream (Request *request, GError **error)
 {
@@ -179,6 +214,8 @@ stream (Request *request, GError **error)
   if (watch == NULL || !read_stored (request, error))
     return false;
 
+  G_GNUC_UNUSED g_autoptr (DaemonLink) link =
+      ephemeral_follow (cli->paths, request->filters, take_ephemeral, request);
   unsigned source =
       g_unix_fd_add (cli->out->fd, G_IO_ERR | G_IO_HUP, notice_closed_output, cli->out);
   bool working = true;
@@ -230,7 +267,7 @@ run_count (Cli *cli, GError **error)
   }
 
 static const Option REQ_OPTIONS[] = {
-  { "stream", 0, NULL, "Then go on printing events as they are stored" },
+  { "stream", 0, NULL, "Then go on printing events as they come" },
   { "after", 0, "N", "Those stored after arrival number N, in that order" },
   { "arrival", 0, NULL, "Add its arrival number to each event" },
   EXPLAIN_OPTION,

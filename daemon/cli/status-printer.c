@@ -2,8 +2,8 @@
 
 #include <time.h>
 
+#include "daemon/cli/kind-names.h"
 #include "daemon/cli/members.h"
-#include "store/event/kinds.h"
 #include "store/event/reference.h"
 
 enum {
@@ -65,27 +65,6 @@ print_key (Output *output, const char *label, const json_t *object, const char *
   output_field (output, label, "%s", npub != NULL ? npub : "none");
 }
 
-static const char *
-name_of_kind (long long kind)
-{
-  static const struct {
-    uint16_t kind;
-    const char *name;
-  } names[] = {
-    { KIND_PROFILE, "profiles" },         { KIND_NOTE, "notes" },
-    { KIND_FOLLOW_LIST, "follow lists" }, { KIND_DIRECT_MESSAGE, "direct messages" },
-    { KIND_DELETION, "deletions" },       { KIND_REPOST, "reposts" },
-    { KIND_REACTION, "reactions" },       { KIND_GENERIC_REPOST, "other reposts" },
-    { KIND_GIFT_WRAP, "gift wraps" },     { KIND_COMMENT, "comments" },
-    { KIND_ZAP_RECEIPT, "zaps" },         { KIND_MUTE_LIST, "mute lists" },
-    { KIND_RELAY_LIST, "relay lists" },   { KIND_ARTICLE, "articles" },
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    if (names[i].kind == kind)
-      return names[i].name;
-  return "";
-}
-
 static int
 largest_first (const void *a, const void *b)
 {
@@ -110,7 +89,7 @@ print_kinds (Output *output, const json_t *kinds)
     long long events = member_integer (sorted->pdata[i], "events");
     long long bytes = member_integer (sorted->pdata[i], "bytes");
     if (i < KINDS_SHOWN) {
-      output_line (output, "  %5lld %-15s %11lld %11s", kind, name_of_kind (kind), events,
+      output_line (output, "  %5lld %-15s %11lld %11s", kind, kind_name (kind), events,
                    show_size (bytes).text);
     } else {
       other_events += events;
@@ -137,7 +116,7 @@ print_store (Output *output, const json_t *store)
                   show_size (member_integer (store, "dead_bytes")).text);
   if (json_is_integer (json_object_get (store, "max_size")))
     output_field (output, "Size cap", "%s", show_size (member_integer (store, "max_size")).text);
-  if (member_integer (store, "evicted_until") > 0)
+  if (member_integer (store, "evicted_until") > 1) /* 1: only strangers lost events */
     output_field (output, "Evicted", "notes up to %s",
                   show_time (member_integer (store, "evicted_until")).text);
   if (member_integer (store, "damaged_at") > 0)

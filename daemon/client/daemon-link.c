@@ -6,7 +6,9 @@
 #include "daemon/client/launch.h"
 #include "daemon/client/line-channel.h"
 #include "daemon/client/unix-socket.h"
+#include "store/event/event-json.h"
 
+#define SUBSCRIPTION_ID "events"
 #define STARTING_RETRY_MS 20
 #define ABSENT_RETRY_MS 500
 #define MAX_LAUNCH_PAUSE_SECONDS 16
@@ -24,6 +26,9 @@ struct DaemonLink {
   GHashTable *calls; /* id -> OpenCall */
   GQueue unsent;     /* OpenCall, oldest first */
   unsigned last_id;
+
+  char *subscription; /* its REQ message, or NULL */
+  DaemonEventFunc on_event;
 
   GStrv flags; /* NULL unless roostd is to be kept running */
   GCancellable *freed;
@@ -123,6 +128,18 @@ report_problem (DaemonLink *link, const GError *problem)
     link->changed (copy, link->data);
 }
 
+/* The daemon closes a subscription that is read too slowly. */
+static void
+read_subscription (DaemonLink *link, CallMessageType type, const json_t *body)
+{
+  g_autoptr (Event) event = event_from_json (body, NULL);
+
+  if (event != NULL)
+    link->on_event (event, link->data);
+  else if (type == CALL_MESSAGE_FAILURE)
+    line_channel_close (link->channel);
+}
+
 static void
 on_line (void *data, Text line)
 {
@@ -136,6 +153,8 @@ on_line (void *data, Text line)
 
   if (call != NULL && (type == CALL_MESSAGE_RESULT || type == CALL_MESSAGE_FAILURE))
     finish_call (call, error == NULL ? body : NULL, error);
+  else if (g_str_equal (id, SUBSCRIPTION_ID))
+    read_subscription (link, type, body);
 }
 
 static void
@@ -205,6 +224,8 @@ on_retry (void *data)
   if (fd >= 0) {
     link->channel = line_channel_new (fd, SIZE_MAX, &handlers, link);
     link->launch_pause = 0;
+    if (link->subscription != NULL)
+      send_line (link, link->subscription);
     g_clear_error (&link->problem);
     retry_in (link, 0);
     link->changed (NULL, link->data);
@@ -246,6 +267,7 @@ daemon_link_free (DaemonLink *link)
   g_clear_pointer (&link->retry, drop_source);
   g_clear_error (&link->problem);
   g_strfreev (link->flags);
+  g_free (link->subscription);
   g_main_context_unref (link->context);
   paths_free (link->paths);
   g_free (link);
@@ -290,4 +312,14 @@ daemon_link_call (DaemonLink *link, const char *command, json_t *arguments,
     g_queue_push_tail (&link->unsent, call);
     retry_in (link, 0);
   }
+}
+
+void
+daemon_link_subscribe (DaemonLink *link, const Filter *filter, DaemonEventFunc func)
+{
+  GString *message = g_string_new ("[\"REQ\",\"" SUBSCRIPTION_ID "\",");
+
+  filter_append_json (filter, message);
+  link->subscription = g_string_free (g_string_append_c (message, ']'), false);
+  link->on_event = func;
 }

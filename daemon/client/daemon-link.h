@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 #include "daemon/config/paths.h"
+#include "store/event/filter.h"
 
 typedef struct DaemonLink DaemonLink;
 
@@ -36,3 +37,10 @@ typedef void (*DaemonReplyFunc) (json_t *result, const GError *error, void *data
  * give up. @arguments, @cancellable and @reply may be NULL. */
 void daemon_link_call (DaemonLink *link, const char *command, json_t *arguments,
                        GCancellable *cancellable, DaemonReplyFunc reply, void *data);
+
+/* @event is borrowed. */
+typedef void (*DaemonEventFunc) (const Event *event, void *data);
+
+/* Once, before the main loop runs: asks every daemon that it connects to for what matches @filter.
+ * @func gets the data of daemon_link_new(). */
+void daemon_link_subscribe (DaemonLink *link, const Filter *filter, DaemonEventFunc func);

@@ -1,12 +1,13 @@
 """roost req, count and export."""
 
 import json
+import select
 import time
 
 import pytest
 
 from support import cli, nostr
-from support.programs import Programs
+from support.programs import Programs, wait_until
 
 ALICE, BOB = nostr.Key("alice"), nostr.Key("bob")
 DAY = 1709942400  # 2024-03-09T00:00:00Z
@@ -33,6 +34,7 @@ def filled(tmp_path_factory):
     ([], EVENTS),
     (["-k1", "--kind=7"], [ROOT, REPLY, LIKE]),
     (["-k", "1,7", "-l", "1"], [LIKE]),
+    (["-k", "Reaction,comments", "-k", "follow-list"], [LIKE, COMMENT]),
     (["-l", "0"], []),
     (["-a", BOB.npub, "-k", "1"], [REPLY]),
     (["-a", "nostr:" + nostr.nprofile(ALICE.pubkey), "-a", BOB.pubkey.upper()], EVENTS),
@@ -103,6 +105,31 @@ def test_stream_goes_on_until_its_reader_leaves(programs, flags):
 
         process.stdout.close()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.parametrize("flags", [[], ["-k", "20001"]])
+def test_stream_has_the_ephemeral_events_of_a_daemon_that_starts_later(programs, flags):
+    wanted, other = ALICE.event(20001, "typing"), BOB.event(20001, "typing")
+    with cli.started(programs, "req", "--stream", "--arrival", "-a", ALICE.npub, *flags) as process:
+        client = programs.roostd().connect()
+
+        def is_heard():
+            client.publish(other)
+            client.publish(wanted)
+            return select.select([process.stdout], [], [], 0)[0]
+
+        wait_until(is_heard)
+        assert json.loads(process.stdout.readline()) == {**wanted, "arrival": 0}
+
+
+def test_export_keeps_what_is_replaced_while_it_runs(programs):
+    notes = [ALICE.event(1, "word " * 20000, created_at=DAY + n) for n in range(20, 0, -1)]
+    cli.store(programs, *notes, ALICE.event(3, "old", created_at=1))
+    with cli.started(programs, "export") as process:
+        first = process.stdout.readline()  # and the full pipe holds it up
+        newer = ALICE.event(3, "new", created_at=DAY + 100)
+        cli.store(programs, newer, BOB.event(1, "too late", created_at=2))
+        assert [json.loads(line) for line in [first, *process.stdout]] == [*notes, newer]
 
 
 def test_no_hidden_limit_and_a_closed_pipe_is_quiet(programs):
