@@ -70,11 +70,40 @@ note_damage (Snapshot *snapshot, uint64_t offset)
   return snapshot->txn.failure == NULL && log_report_damage (offset, &snapshot->txn.failure);
 }
 
+/* A large commit adds keys before it takes effect, and removes others after. */
+static bool
+key_counts (Snapshot *snapshot, uint64_t offset)
+{
+  return offset < snapshot->summary.log_length &&
+         !(snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset));
+}
+
+uint64_t
+snapshot_count (Snapshot *snapshot, const KindSet *kinds)
+{
+  uint64_t count = 0;
+  g_autoptr (GArray) totals = kind_totals_list (&snapshot->txn);
+  for (unsigned i = 0; i < totals->len; i++) {
+    const KindTotal *total = &g_array_index (totals, KindTotal, i);
+    count += kinds == NULL || kind_set_contains (kinds, total->kind) ? total->events : 0;
+  }
+
+  KeyCursor cursor;
+  KeyFields from = { { [FIELD_DIGEST] = KEY_DIGEST_EXPIRY } };
+  for (bool more = key_cursor_seek (&cursor, &snapshot->txn, KEYS_TAG, &from, FIELD_RANK);
+       more && (int64_t) key_cursor_get (&cursor, FIELD_RANK) <= snapshot->now;
+       more = key_cursor_next (&cursor, &snapshot->txn)) {
+    uint16_t kind = (uint16_t) key_cursor_get (&cursor, FIELD_KIND);
+    count -= (kinds == NULL || kind_set_contains (kinds, kind)) &&
+             key_counts (snapshot, key_cursor_get (&cursor, FIELD_OFFSET));
+  }
+  return count;
+}
+
 const Event *
 snapshot_peek (Snapshot *snapshot, uint64_t offset)
 {
-  if (offset >= snapshot->summary.log_length ||
-      (snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset)))
+  if (!key_counts (snapshot, offset))
     return NULL;
 
   const Event *event =

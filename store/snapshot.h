@@ -4,6 +4,7 @@
  * then on finds nothing; call snapshot_check() before trusting a result. */
 #pragma once
 
+#include "store/event/filter.h"
 #include "store/generation.h"
 #include "store/rules.h"
 #include "store/store.h"
@@ -29,6 +30,9 @@ snapshot_check (const Snapshot *snapshot, GError **error)
  * is safe to read, but may be damaged: pass it to snapshot_confirm() before it leaves the store. */
 const Event *snapshot_peek (Snapshot *snapshot, uint64_t offset);
 bool snapshot_confirm (Snapshot *snapshot, const Event *event);
+
+/* How many events of @kinds, or of any if it is NULL, are visible. It reads none of them. */
+uint64_t snapshot_count (Snapshot *snapshot, const KindSet *kinds);
 
 /* The event with @id, even if it has expired; or NULL. */
 const Event *snapshot_find_held (Snapshot *snapshot, const EventId *id);

@@ -65,6 +65,8 @@ read_query_slice (Request *request, Query *query, GError **error)
     return false;
   request->position = MIN (request->position, snapshot_get_stats (snapshot).last_arrival);
   request->stopped = false;
+  if (request->counts_only && query_count_at_once (query, snapshot, &request->found))
+    return true;
   return query_foreach (query, snapshot, visit_result, request, error);
 }
 

@@ -243,6 +243,12 @@ read_stored (Subscription *subscription, Snapshot *snapshot, int64_t deadline, G
 {
   uint64_t last_arrival = snapshot_get_stats (snapshot).last_arrival;
 
+  if (!subscription->has_horizon && subscription->type == CLIENT_MESSAGE_COUNT &&
+      query_count_at_once (subscription->query, snapshot, &subscription->found)) {
+    finish_stored (subscription, last_arrival);
+    return true;
+  }
+
   if (!subscription->has_horizon)
     subscription->horizon = last_arrival;
   subscription->has_horizon = true;

@@ -46,6 +46,41 @@ kind_set_contains (const KindSet *set, uint16_t kind)
   return set->count > 0 && *low == kind;
 }
 
+/* One block, in which their bytes follow the values. */
+static TagValue *
+copy_tag_values (const TagValue *values, size_t count)
+{
+  size_t size = count * sizeof *values;
+  for (size_t i = 0; i < count; i++)
+    size += values[i].length;
+
+  TagValue *copies = g_malloc (size + 1);
+  uint8_t *bytes = (uint8_t *) (copies + count);
+  for (size_t i = 0; i < count; i++) {
+    copies[i] = (TagValue){ bytes, values[i].length, values[i].packed };
+    if (values[i].length > 0)
+      bytes = mempcpy (bytes, values[i].data, values[i].length);
+  }
+  return copies;
+}
+
+static void
+set_condition (Filter *filter, TagCondition condition)
+{
+  TagValue *copies = copy_tag_values (condition.values, condition.count);
+  condition.values = copies;
+  condition.count = sort_unique (copies, condition.count, sizeof *copies, compare_tag_values);
+
+  size_t index = 0;
+  while (index < filter->tag_count && filter->tags[index].letter != condition.letter)
+    index++;
+  if (index < filter->tag_count)
+    g_free ((TagValue *) filter->tags[index].values);
+  else
+    filter->tags = g_renew (TagCondition, filter->tags, ++filter->tag_count);
+  filter->tags[index] = condition;
+}
+
 Filter *
 filter_new (void)
 {
@@ -66,7 +101,7 @@ filter_copy (const Filter *filter)
   if (filter->kinds != NULL)
     filter_set_kinds (copy, filter->kinds->items, filter->kinds->count);
   for (size_t i = 0; i < filter->tag_count; i++)
-    filter_set_tag (copy, filter->tags[i].letter, filter->tags[i].values, filter->tags[i].count);
+    set_condition (copy, filter->tags[i]);
   if (filter->search != NULL)
     copy->search = search_terms_ref (filter->search);
   copy->since = filter->since;
@@ -135,38 +170,19 @@ filter_set_kinds (Filter *filter, const uint16_t *kinds, size_t count)
   filter->kinds = set;
 }
 
-/* One block, in which their bytes follow the values. */
-static TagValue *
-copy_tag_values (const TagValue *values, size_t count)
-{
-  size_t size = count * sizeof *values;
-  for (size_t i = 0; i < count; i++)
-    size += values[i].length;
-
-  TagValue *copies = g_malloc (size + 1);
-  uint8_t *bytes = (uint8_t *) (copies + count);
-  for (size_t i = 0; i < count; i++) {
-    copies[i] = (TagValue){ bytes, values[i].length, values[i].packed };
-    if (values[i].length > 0)
-      bytes = mempcpy (bytes, values[i].data, values[i].length);
-  }
-  return copies;
-}
-
 void
 filter_set_tag (Filter *filter, char letter, const TagValue *values, size_t count)
 {
-  TagValue *copies = copy_tag_values (values, count);
-  count = sort_unique (copies, count, sizeof *copies, compare_tag_values);
+  set_condition (filter, (TagCondition){ .letter = letter, .values = values, .count = count });
+}
 
-  size_t index = 0;
-  while (index < filter->tag_count && filter->tags[index].letter != letter)
-    index++;
-  if (index < filter->tag_count)
-    g_free ((TagValue *) filter->tags[index].values);
-  else
-    filter->tags = g_renew (TagCondition, filter->tags, ++filter->tag_count);
-  filter->tags[index] = (TagCondition){ letter, copies, count };
+void
+filter_set_hashtag (Filter *filter, Text hashtag)
+{
+  Bytes32 packed;
+  g_auto (TagScratch) scratch = { 0 };
+  TagValue lower = tag_value_lower (tag_value_from_text (hashtag, &packed), &scratch);
+  set_condition (filter, (TagCondition){ 't', .ignores_case = true, &lower, 1 });
 }
 
 void
@@ -191,12 +207,21 @@ filter_set_search (Filter *filter, const char *words, GError **error)
 }
 
 static bool
+has_value (const TagCondition *condition, TagValue value)
+{
+  g_auto (TagScratch) scratch = { 0 };
+  if (condition->ignores_case)
+    value = tag_value_lower (value, &scratch);
+  return bsearch (&value, condition->values, condition->count, sizeof value, compare_tag_values) !=
+         NULL;
+}
+
+static bool
 tag_condition_holds (const TagCondition *condition, const Event *event)
 {
   Tag tag;
   for (TagIter tags = event_tags (event); tag_iter_find_letter (&tags, condition->letter, &tag);)
-    if (bsearch (&tag.value, condition->values, condition->count, sizeof tag.value,
-                 compare_tag_values) != NULL)
+    if (has_value (condition, tag.value))
       return true;
   return false;
 }

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
   char letter;
+  bool ignores_case;      /* only by filter_set_hashtag(); the values are then in lower case */
   const TagValue *values; /* sorted, without repeats */
   size_t count;
 } TagCondition;
@@ -73,6 +74,9 @@ void filter_set_kinds (Filter *filter, const uint16_t *kinds, size_t count);
 void filter_set_tag (Filter *filter, char letter, const TagValue *values, size_t count);
 void filter_set_tag_keys (Filter *filter, char letter, const Bytes32 *values, size_t count);
 bool filter_set_search (Filter *filter, const char *words, GError **error);
+
+/* A `t` tag of @hashtag in any case, which NIP-01 has no way to ask for. */
+void filter_set_hashtag (Filter *filter, Text hashtag);
 
 /* An error names the field at fault. */
 Filter *filter_from_json (const json_t *object, GError **error);

@@ -108,3 +108,24 @@ tag_value_equal (TagValue a, TagValue b)
   return a.length == b.length && a.packed == b.packed &&
          (a.length == 0 || (a.data[0] == b.data[0] && memcmp (a.data, b.data, a.length) == 0));
 }
+
+TagValue
+tag_value_lower (TagValue value, TagScratch *scratch)
+{
+  const char *text = (const char *) value.data, *end = text + value.length;
+  if (value.packed || !g_utf8_validate_len (text, value.length, NULL))
+    return value;
+
+  GString *lower = NULL;
+  for (const char *at = text; at < end; at = g_utf8_next_char (at)) {
+    /* By way of upper case, so that both forms of a small sigma agree. */
+    gunichar letter = g_utf8_get_char (at), small = g_unichar_tolower (g_unichar_toupper (letter));
+    if (lower == NULL && small != letter)
+      lower = g_string_new_len (text, at - text);
+    if (lower != NULL)
+      g_string_append_unichar (lower, small);
+  }
+  scratch->text = lower;
+  return lower != NULL ? tag_value_from_text ((Text){ lower->str, lower->len }, &scratch->packed)
+                       : value;
+}

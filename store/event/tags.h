@@ -53,3 +53,20 @@ TagValue tag_value_from_text (Text text, Bytes32 *scratch);
 
 bool tag_value_is (TagValue value, const char *text);
 bool tag_value_equal (TagValue a, TagValue b);
+
+/* Room for a value that is made from another. */
+typedef struct {
+  GString *text;
+  Bytes32 packed;
+} TagScratch;
+
+static inline void
+tag_scratch_clear (TagScratch *scratch)
+{
+  if (scratch->text != NULL)
+    g_string_free (scratch->text, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TagScratch, tag_scratch_clear)
+
+/* @value in lower case, whatever the locale. It may lie in @scratch, which starts as zeros. */
+TagValue tag_value_lower (TagValue value, TagScratch *scratch);

@@ -101,9 +101,22 @@ key_foreach (const Event *event, uint64_t offset, uint64_t salt, KeyFunc func, v
   Tag tag;
   for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag);) {
     char letter = tag_letter (&tag);
-    if (letter != 0) {
-      fields.of[FIELD_DIGEST] = key_digest_tag (salt, letter, tag.value);
+    if (letter == 0)
+      continue;
+    fields.of[FIELD_DIGEST] = key_digest_tag (salt, letter, tag.value);
+    emit (KEYS_TAG, &fields, func, data);
+
+    g_auto (TagScratch) scratch = { 0 };
+    TagValue lower = letter == 't' ? tag_value_lower (tag.value, &scratch) : tag.value;
+    if (lower.data != tag.value.data) {
+      fields.of[FIELD_DIGEST] = key_digest_tag (salt, letter, lower);
       emit (KEYS_TAG, &fields, func, data);
     }
+  }
+
+  if (event->expires_at != EVENT_NEVER_EXPIRES) {
+    fields.of[FIELD_DIGEST] = KEY_DIGEST_EXPIRY;
+    fields.of[FIELD_RANK] = event->expires_at;
+    emit (KEYS_TAG, &fields, func, data);
   }
 }

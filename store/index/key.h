@@ -80,6 +80,9 @@ key_digest (const Bytes32 *value)
   return key_decode (value->bytes, (KeySpan){ 24, 8 });
 }
 
+/* Under this digest KEYS_TAG lists the events that expire, with that time in place of a rank. */
+#define KEY_DIGEST_EXPIRY 0
+
 uint64_t key_digest_tag (uint64_t salt, char letter, TagValue value);
 
 static inline KeyFields

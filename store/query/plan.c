@@ -236,5 +236,8 @@ planner_explain (const Planner *planner, GString *out)
       g_string_append (out, ", then ");
     }
   }
-  append_plan_name (planner->current, out);
+  if (planner->current->was_used)
+    append_plan_name (planner->current, out);
+  else
+    g_string_append (out, "no index");
 }

@@ -117,6 +117,26 @@ query_next (Query *query, Snapshot *snapshot, const Event **out, GError **error)
 }
 
 bool
+query_count_at_once (const Query *query, Snapshot *snapshot, uint64_t *out)
+{
+  if (query->count != 1 || query->terms.accept != NULL || snapshot->generation == NULL)
+    return false;
+  const Walk *walk = &query->walks[0];
+  const Filter *filter = walk->filter;
+  if (filter->ids != NULL || filter->authors != NULL || filter->tag_count > 0 ||
+      filter->search != NULL || filter->since > 0 || filter->until != INT64_MAX ||
+      walk->after.created_at != INT64_MAX)
+    return false;
+
+  /* After a failure the query is left to report it. */
+  uint64_t count = snapshot_count (snapshot, filter->kinds);
+  if (!snapshot_check (snapshot, NULL))
+    return false;
+  *out = MIN (count, filter->limit);
+  return true;
+}
+
+bool
 query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data, GError **error)
 {
   for (;;) {

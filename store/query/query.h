@@ -33,6 +33,10 @@ void query_set_accept (Query *query, QueryAcceptFunc accept, void *data);
 /* Sets @out on QUERY_FOUND, and @error on QUERY_FAILED. */
 QueryStatus query_next (Query *query, Snapshot *snapshot, const Event **out, GError **error);
 
+/* Before the first result: sets @out to the number of results, if the store's totals tell it. They
+ * do for one filter with no condition but kinds and a limit. Otherwise count by query_next(). */
+bool query_count_at_once (const Query *query, Snapshot *snapshot, uint64_t *out);
+
 /* Calls @func for each result until it returns false or the query is done. */
 bool query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data, GError **error);
 

@@ -78,32 +78,13 @@ timeline_new_author (Viewer *viewer, const Pubkey *author, TimelineContent conte
 }
 
 /* NIP-24 wants a `t` tag in lower case, but many clients keep what was typed. */
-static void
-set_hashtag_spellings (Filter *filter, const char *typed)
-{
-  g_autofree char *lower = g_utf8_strdown (typed, -1);
-  g_autofree char *upper = g_utf8_strup (typed, -1);
-  g_autoptr (GString) capitalised = g_string_new (NULL);
-  if (*lower != '\0') {
-    g_string_append_unichar (capitalised, g_unichar_totitle (g_utf8_get_char (lower)));
-    g_string_append (capitalised, g_utf8_next_char (lower));
-  }
-
-  const char *spellings[] = { typed, lower, upper, capitalised->str };
-  Bytes32 scratch[G_N_ELEMENTS (spellings)];
-  TagValue values[G_N_ELEMENTS (spellings)];
-  for (size_t i = 0; i < G_N_ELEMENTS (spellings); i++)
-    values[i] = tag_value_from_text (text_of (spellings[i]), &scratch[i]);
-  filter_set_tag (filter, 't', values, G_N_ELEMENTS (values));
-}
-
 Timeline *
 timeline_new_hashtag (Viewer *viewer, const char *hashtag)
 {
   if (hashtag[0] == '#')
     hashtag++;
   Filter *filter = lookup_filter_new (text_kinds);
-  set_hashtag_spellings (filter, hashtag);
+  filter_set_hashtag (filter, text_of (hashtag));
 
   Timeline *timeline = timeline_new (viewer, filter, TIMELINE_NOTES_AND_REPLIES);
   timeline->hashtag = fold_text (text_of (hashtag));

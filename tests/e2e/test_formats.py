@@ -29,6 +29,7 @@ def test_format_1_opens_whole(programs, first):
 
     assert exported("export") == read_events("visible.jsonl")
     assert [note["content"] for note in exported("req", "--search", "ecole")] == ["École 写真"]
+    assert len(exported("feed", "--json", "--hashtag", "pHOTO")) == 1
     assert programs.roost("kv", "get", "script", "cursor").stdout == "7\n"
     assert ALICE.npub in programs.roost("account").stdout
     assert BOB.npub in programs.roost("follow").stdout

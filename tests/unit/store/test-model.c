@@ -304,6 +304,23 @@ store_answer (Model *model, Store *store, const json_t *filters, size_t first)
 }
 
 static void
+assert_same_count (const Model *model, Store *store, json_t *filter)
+{
+  uint64_t expected = 0, counted = 0;
+  for (size_t i = 0; i < model->count; i++)
+    expected += plain_matches (&model->events[i], filter);
+
+  g_autoptr (Filter) parsed = filter_from_json (filter, NULL);
+  g_autoptr (Query) query = query_new (&parsed, 1);
+  g_autoptr (Snapshot) snapshot = store_snapshot (store, NULL);
+  snapshot_set_time (snapshot, LONG_AGO);
+  bool is_known = query_count_at_once (query, snapshot, &counted);
+  g_assert_true (is_known || json_object_size (filter) > (parsed->kinds != NULL));
+  if (is_known)
+    g_assert_cmpuint (counted, ==, MIN (expected, parsed->limit));
+}
+
+static void
 assert_same_answers (Model *model, Store *store)
 {
   size_t answered = 0;
@@ -318,6 +335,7 @@ assert_same_answers (Model *model, Store *store)
     if (!g_str_equal (found, expected))
       json_dumpf (filters, stderr, 0);
     g_assert_cmpstr (found, ==, expected);
+    assert_same_count (model, store, json_array_get (filters, 0));
     answered += expected[0] != '\0';
   }
   g_assert_cmpuint (answered, >, 40);

@@ -1,3 +1,4 @@
+#include "store/query/query.h"
 #include "store/views/follow-sets.h"
 #include "store/views/timeline.h"
 #include "tests/unit/views/world.h"
@@ -209,6 +210,28 @@ test_other_timelines (void)
   g_assert_cmpstr (writers->title, ==, "Writers");
 }
 
+static void
+test_hashtag_in_any_case (void)
+{
+  g_autoptr (World) world = world_new ();
+  world_add (world, KIND_NOTE, 1, 10, "", "[['t','GrowNostr']]");
+  world_add (world, KIND_NOTE, 1, 11, "", "[['t','grownostr'],['t','growNOSTR']]");
+  const Event *gone = world_add (world, KIND_NOTE, 1, 12, "", "[['t','GROWnostr']]");
+  world_add (world, KIND_NOTE, 1, 13, "", "[['T','grownostr'],['t','Καφές']]");
+  world_look (world);
+  assert_times (world, timeline_new_hashtag (world->viewer, "grownostR"), "12 11 10");
+  assert_times (world, timeline_new_hashtag (world->viewer, "ΚΑΦΈΣ"), "13");
+
+  world_add (world, KIND_DELETION, 1, 14, "", "[['e','%s']]", ID (gone));
+  world_look (world);
+  assert_times (world, timeline_new_hashtag (world->viewer, "grownostr"), "11 10");
+
+  g_autoptr (Filter) exact = test_filter ("{'#t':['grownostr']}");
+  g_autoptr (GString) times = g_string_new (NULL);
+  g_assert_true (query_run (exact, world->snapshot, append_time, times, NULL));
+  g_assert_cmpstr (times->str, ==, "11");
+}
+
 static bool
 refresh (World *world)
 {
@@ -247,6 +270,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/reposts-fold", test_reposts_fold);
   g_test_add_func ("/timeline/mutes", test_mutes);
   g_test_add_func ("/timeline/others", test_other_timelines);
+  g_test_add_func ("/timeline/hashtag-in-any-case", test_hashtag_in_any_case);
   g_test_add_func ("/viewer/refresh", test_viewer_refresh);
   return g_test_run ();
 }
