@@ -16,7 +16,6 @@ typedef struct {
 struct Commands {
   GHashTable *table; /* name -> Command */
   GThreadPool *workers, *long_workers;
-  GMainContext *context;
   GQueue calls; /* until their answer has reached the loop */
   bool is_stopping;
 };
@@ -58,7 +57,6 @@ commands_new (void)
     .table = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free),
     .workers = g_thread_pool_new (run_call, NULL, WORKERS, false, NULL),
     .long_workers = g_thread_pool_new (run_call, NULL, -1, false, NULL),
-    .context = g_main_context_ref_thread_default (),
   };
   return commands;
 }
@@ -90,7 +88,7 @@ commands_stop (Commands *commands)
 
   /* The loop must run meanwhile: a thread may be waiting for something that it does. */
   while (has_calls_on_threads (commands))
-    g_main_context_iteration (commands->context, true);
+    g_main_context_iteration (NULL, true);
 
   g_thread_pool_free (g_steal_pointer (&commands->workers), false, true);
   g_thread_pool_free (g_steal_pointer (&commands->long_workers), false, true);
@@ -100,8 +98,7 @@ void
 commands_free (Commands *commands)
 {
   while (commands->calls.length > 0)
-    g_main_context_iteration (commands->context, true);
-  g_main_context_unref (commands->context);
+    g_main_context_iteration (NULL, true);
   g_hash_table_unref (commands->table);
   g_free (commands);
 }
@@ -218,11 +215,8 @@ static void
 deliver (Call *call, GString *text, bool is_last)
 {
   Delivery delivery = { call, text, is_last };
-  g_autoptr (GSource) source = g_idle_source_new ();
 
-  g_source_set_priority (source, G_PRIORITY_DEFAULT);
-  g_source_set_callback (source, on_delivery, g_memdup2 (&delivery, sizeof delivery), NULL);
-  g_source_attach (source, call->commands->context);
+  g_idle_add_full (G_PRIORITY_DEFAULT, on_delivery, g_memdup2 (&delivery, sizeof delivery), NULL);
 }
 
 /* Makes ["@type", id, @body] of @body. */
