@@ -93,18 +93,12 @@ output_field (Output *output, const char *label, const char *format, ...)
   output_end_line (output);
 }
 
-static int
-append_dump (const char *text, size_t length, void *buffer)
-{
-  g_string_append_len (buffer, text, (gssize) length);
-  return 0;
-}
-
 void
 output_json (Output *output, const json_t *value)
 {
   output->is_json = true;
-  json_dump_callback (value, append_dump, output->buffer, JSON_COMPACT | JSON_ENCODE_ANY);
+  g_autofree char *text = json_write (value);
+  g_string_append (output->buffer, text != NULL ? text : "null");
   output_end_line (output);
 }
 

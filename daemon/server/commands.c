@@ -235,7 +235,7 @@ wrap (const Call *call, const char *type, GString *body)
 static GString *
 dump (json_t *object)
 {
-  g_autofree char *text = json_dumps (object, JSON_COMPACT);
+  g_autofree char *text = json_write (object);
 
   json_decref (object);
   return g_string_new (text != NULL ? text : "{}");

@@ -1,5 +1,8 @@
 #include "store/event/json-string.h"
 
+#include <float.h>
+#include <stdlib.h>
+
 #include "store/event/append.h"
 
 typedef uint8_t Block __attribute__ ((vector_size (16)));
@@ -104,4 +107,34 @@ json_parse (Text text, GError **error)
   roost_set_error (error, ROOST_ERROR_INVALID, "not valid JSON at byte %d: %.*s", fault.position,
                    length, fault.text);
   return NULL;
+}
+
+/* At jansson's own precision, 0.1 would come back as 0.10000000000000001. */
+static int
+digits_needed (const json_t *value)
+{
+  int digits = DBL_DIG;
+  for (char text[32]; json_is_real (value) && digits < DBL_DECIMAL_DIG; digits++) {
+    g_snprintf (text, sizeof text, "%.*g", digits, json_real_value (value));
+    if (strtod (text, NULL) == json_real_value (value))
+      break;
+  }
+
+  json_t *parent = (json_t *) value;
+  for (size_t i = 0; i < json_array_size (parent); i++) {
+    int inner = digits_needed (json_array_get (parent, i));
+    digits = MAX (digits, inner);
+  }
+  for (void *at = json_object_iter (parent); at != NULL; at = json_object_iter_next (parent, at)) {
+    int inner = digits_needed (json_object_iter_value (at));
+    digits = MAX (digits, inner);
+  }
+  return digits;
+}
+
+char *
+json_write (const json_t *value)
+{
+  int digits = digits_needed (value);
+  return json_dumps (value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION (digits));
 }

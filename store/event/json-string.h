@@ -32,4 +32,7 @@ void json_string_append_bytes32 (const Bytes32 *value, GString *out);
 /* Parses any JSON value, NUL in strings included. The error does not quote @text. */
 json_t *json_parse (Text text, GError **error);
 
+/* Any JSON value, compactly, with no more digits than its numbers need. NULL if @value is. */
+char *json_write (const json_t *value);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)

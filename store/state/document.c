@@ -1,7 +1,5 @@
 #include "store/state/document.h"
 
-#include <float.h>
-
 static GPtrArray *
 split_path (const char *path)
 {
@@ -100,14 +98,10 @@ document_set (json_t **document, const char *path, json_t *value, GError **error
 char *
 document_write (const json_t *document, GError **error)
 {
-  /* At jansson's own precision, 0.1 would come back as 0.10000000000000001. */
-  for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-    g_autofree char *text =
-        json_dumps (document, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION (digits));
-    g_autoptr (json_t) again = text != NULL ? json_parse (text_of (text), NULL) : NULL;
-    if (json_equal (document, again))
-      return g_steal_pointer (&text);
-  }
+  g_autofree char *text = json_write (document);
+  g_autoptr (json_t) again = text != NULL ? json_parse (text_of (text), NULL) : NULL;
+  if (again != NULL)
+    return g_steal_pointer (&text);
   roost_set_error (error, ROOST_ERROR_LIMIT, "the value is nested too deeply");
   return NULL;
 }

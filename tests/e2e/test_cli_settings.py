@@ -147,6 +147,9 @@ def test_kv(programs):
     assert "expires_at" in kv("get", "bot", "text", "--json")
     assert (kv("incr", "bot", "runs"), kv("incr", "bot", "runs", -5)) == ("1\n", "-4\n")
     kv("incr", "bot", "text", status=1)
+    assert kv("incr", "bot", "share", 0.1) == "0.1\n"
+    assert kv("incr", "bot", "share", 0.2) == f"{0.1 + 0.2}\n"
+    kv("del", "bot", "share")
 
     kv("set", "bot", "prefs", "dark", "--path", "ui.theme")
     assert kv("get", "bot", "prefs", "--path", "ui") == '{"theme":"dark"}\n'
