@@ -96,7 +96,8 @@ show (Cli *cli, Viewer *viewer, const View *view, json_t *taken, GError **error)
   if (showing.shown == 0 && limit > 0 && view->if_empty != NULL && cli->out->is_terminal)
     cli_say (cli, "%s", view->if_empty);
   if (showing.shown == view->limit && !arguments_has (cli->arguments, "limit"))
-    cli_say (cli, "These are the first %" G_GUINT64_FORMAT "; --limit shows more.", limit);
+    cli_say (cli, "These are the first %" G_GUINT64_FORMAT "%s.", limit,
+             limit < VIEW_MAX_LIMIT ? "; --limit shows more" : "");
   return true;
 }
 
@@ -181,8 +182,6 @@ run_search (Cli *cli, GError **error)
     else
       g_string_append_printf (words, "%s ", *word);
   }
-  if (*g_strstrip (words->str) == '\0')
-    return cli_fail_usage (cli, error, "there are no words to search for");
   return show_notes (cli, "search", json_pack ("{ss}", "words", words->str), "No note matches.",
                      error);
 }

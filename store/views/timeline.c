@@ -2,6 +2,7 @@
 
 #include "store/event/kinds.h"
 #include "store/search/fold.h"
+#include "store/search/terms.h"
 #include "store/views/follow-sets.h"
 #include "store/views/lookup.h"
 #include "store/views/note.h"
@@ -114,6 +115,13 @@ timeline_new_search (Viewer *viewer, const char *words, GError **error)
   g_autoptr (Filter) filter = lookup_filter_new (text_kinds);
   if (!filter_set_search (filter, words, error))
     return NULL;
+
+  /* As a filter it would match every note, which is no answer for someone who typed re:invent. */
+  if (filter->search == NULL || search_terms_is_empty (filter->search)) {
+    roost_set_error (error, ROOST_ERROR_INVALID,
+                     "there are no words to search for; one like key:value needs quotes");
+    return NULL;
+  }
   return timeline_new (viewer, g_steal_pointer (&filter), TIMELINE_NOTES_AND_REPLIES);
 }
 

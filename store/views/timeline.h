@@ -38,7 +38,7 @@ Timeline *timeline_new_follow_set (Viewer *viewer, Text identifier, TimelineCont
 /* The bookmarked events that are held, muted or not. */
 Timeline *timeline_new_bookmarks (Viewer *viewer);
 
-/* Notes, comments and articles that match @words (NIP-50). */
+/* Notes, comments and articles that match @words (NIP-50), which must ask for something. */
 Timeline *timeline_new_search (Viewer *viewer, const char *words, GError **error);
 
 Timeline *timeline_ref (Timeline *timeline);

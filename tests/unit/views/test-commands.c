@@ -139,6 +139,8 @@ test_bad_arguments (void)
     { "feed", "[]", "object" },
     { "search", "{}", "words" },
     { "search", "{'words':'a\\u0000'}", "words" },
+    { "search", "{'words':' '}", "words" },
+    { "search", "{'words':'re:invent'}", "words" },
     { "thread", "{'id':'x'}", "id" },
     { "profile", "{'key':'x'}", "key" },
     { "profile", "{}", "key" },
@@ -208,7 +210,7 @@ test_real_events_in_every_view (void)
     texts += event->kind == KIND_NOTE || event->kind == KIND_COMMENT || event->kind == KIND_ARTICLE;
   }
 
-  g_assert_cmpuint (count_items (world, "search", test_json ("{'words':''}")), ==, texts);
+  g_assert_cmpuint (count_items (world, "search", test_json ("{'words':'-absent'}")), ==, texts);
   g_assert_cmpuint (count_items (world, "feed", test_json ("{'show':'all'}")), >, texts);
   g_assert_cmpuint (count_items (world, "hashtag", test_json ("{'hashtag':'nostr'}")), >, 0);
   g_assert_cmpuint (count_items (world, "people", test_json ("{'words':'a'}")), ==,
