@@ -34,8 +34,9 @@ discovery_free (Discovery *discovery)
 void
 discovery_set_settings (Discovery *discovery, Settings *settings)
 {
-  g_autoptr (Settings) old = discovery->settings;
-  discovery->settings = settings_ref (settings);
+  settings_ref (settings);
+  settings_unref (discovery->settings);
+  discovery->settings = settings;
   g_clear_pointer (&discovery->viewer, viewer_unref);
 }
 

@@ -20,10 +20,11 @@ batch_gather (Batch *out, Subjects *subjects, BatchSpanFunc due, void *data, int
   Subject *first = NULL;
   Span lead = { 0 };
   for (unsigned i = 0; i < wanted->len; i++) {
-    Span span = due (wanted->pdata[i], data);
-    if (!span_is_empty (span) &&
-        (first == NULL || precedes (wanted->pdata[i], span, first, lead))) {
-      first = wanted->pdata[i];
+    Subject *subject = wanted->pdata[i];
+    g_assert (subject != NULL);
+    Span span = due (subject, data);
+    if (!span_is_empty (span) && (first == NULL || precedes (subject, span, first, lead))) {
+      first = subject;
       lead = span;
     }
   }

@@ -50,16 +50,15 @@ on_pointer (NoteRole role, const Pointer *pointer, void *data)
   Examination *examination = data;
   Context *context = examination->context;
 
-  if (role == NOTE_ROLE_MENTION) {
-    want_profile (context, &pointer->author);
-  } else if (examination->depth < MOST_DEPTH && lookups_would_add (context->background, pointer)) {
+  if (role != NOTE_ROLE_MENTION && examination->depth < MOST_DEPTH &&
+      lookups_would_add (context->background, pointer)) {
     GPtrArray *sources = url_list_new ();
     if (examination->trusted)
       sources_add_hint (sources, context->puller, pointer->relay);
     sources_add_outbox (sources, context->puller, &examination->event->pubkey, 2);
     sources_add_for (sources, context->puller, pointer);
     lookups_add (context->background, pointer, sources, examination->depth + 1);
-  } else if (pointer->has_author && examination->depth == 0) {
+  } else if (role == NOTE_ROLE_MENTION || (pointer->has_author && examination->depth == 0)) {
     want_profile (context, &pointer->author);
   }
   return ++examination->pointers < MOST_POINTERS;

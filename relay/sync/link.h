@@ -133,7 +133,7 @@ void link_close_request (Link *link, Request *request);
 /* For the Channel. */
 
 void link_opened (Link *link);
-void link_received (Link *link, Text message);
+void link_received (Link *link, Text text);
 void link_received_oversized (Link *link);
 void link_described (Link *link, const RelayInfo *info);
 void link_ended (Link *link, const WebsocketEnd *end);

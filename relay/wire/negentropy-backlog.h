@@ -2,8 +2,7 @@
  *
  * The plain way to keep a frame small is to sum up the rest in one fingerprint, which throws away
  * most of a relay's long answer and has it sent again, turn after turn. A relay keeps no state
- * between frames, so the rest can just as well be sent later, and that takes a quarter of the
- * bytes. */
+ * between frames, so the rest can just as well be sent later. */
 #pragma once
 
 #include "relay/wire/negentropy.h"
