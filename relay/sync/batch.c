@@ -1,6 +1,6 @@
 #include "relay/sync/batch.h"
 
-/* Asking for this much that we have already is cheaper than another request. */
+/* Reaching this much further back than needed is cheaper than another request. */
 #define SLACK_SECONDS ((int64_t) 15 * 60)
 
 static bool
@@ -39,7 +39,7 @@ batch_gather (Batch *out, Subjects *subjects, BatchSpanFunc due, void *data, int
     if (subject == first || subject->topic != first->topic)
       continue;
     Span span = due (subject, data);
-    if (!span_is_empty (span) && span.until >= lead.until - SLACK_SECONDS &&
+    if (!span_is_empty (span) && span.until == lead.until &&
         ABS (span.since - lead.since) <= SLACK_SECONDS) {
       g_ptr_array_add (out->members, subject);
       out->span.since = MIN (out->span.since, span.since);

@@ -141,6 +141,21 @@ test_new_follow_has_its_own_backfill (void)
   g_assert_cmpuint (relay->events_sent, >=, 4);
 }
 
+/* Their events lie close together, so that the groups' positions are never far apart. */
+static void
+test_requests_grow_with_the_groups (void)
+{
+  g_autoptr (Simulation) simulation = simulation_new ();
+  FakeRelay *relay = fake_relay_new (simulation, (Habits){ 0 });
+  for (unsigned person = 0; person < 2000; person++)
+    fake_relay_fill (relay, person, 1, DAY_SECONDS, DAY_SECONDS + 2000);
+  pull (simulation, wishes_following (2000, relay));
+
+  /* Eight groups: three pages of notes and one of profiles each, and five live requests. */
+  g_assert_cmpuint (simulation_count_missing (simulation, relay), ==, 0);
+  g_assert_cmpuint (relay->requests, <=, 8 * 4 + 5);
+}
+
 static void
 test_crowded_second (void)
 {
@@ -447,6 +462,7 @@ main (int argc, char **argv)
   g_test_add_func ("/paging/restart/at-any-moment", test_stop_at_any_moment_loses_nothing);
   g_test_add_func ("/paging/restart/newer-format", test_newer_positions_are_refused);
   g_test_add_func ("/paging/new-follow", test_new_follow_has_its_own_backfill);
+  g_test_add_func ("/paging/many-groups", test_requests_grow_with_the_groups);
   g_test_add_func ("/paging/crowded/split", test_crowded_second);
   g_test_add_func ("/paging/mirror/kinds-and-times", test_mirror_keeps_its_kinds_and_times);
   g_test_add_func ("/paging/mirror/long", test_long_mirror_is_cut_to_fit);
