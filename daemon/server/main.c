@@ -139,6 +139,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   setlocale (LC_CTYPE, "");
+  /* The kernel tells of network changes too, and GIO's other sources block on D-Bus. */
+  g_setenv ("GIO_USE_NETWORK_MONITOR", "netlink", false);
   if (!parse_arguments (argc, argv, &arguments, &error)) {
     fprintf (stderr, "roostd: %s\nTry 'roostd --help'.\n", error->message);
     return EXIT_USAGE;

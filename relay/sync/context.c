@@ -88,8 +88,9 @@ static bool
 mentions (const Event *event, const Person *account)
 {
   Tag tag;
-  for (TagIter tags = event_tags (event); account != NULL && tag_iter_find (&tags, "p", &tag);)
-    if (tag.value.packed && bytes32_equal (tag_value_bytes32 (tag.value), &account->key))
+  for (TagIter tags = event_tags (event); account != NULL && tag_iter_next (&tags, &tag);)
+    if (g_ascii_tolower (tag_letter (&tag)) == 'p' && tag.value.packed &&
+        bytes32_equal (tag_value_bytes32 (tag.value), &account->key))
       return true;
   return false;
 }

@@ -131,7 +131,7 @@ due_sweep (const Subject *subject, void *data)
     return NO_SPAN;
 
   Span range = subject_range (subject, pager->scope->reach, pager->unix_time);
-  if (pager->scope->reach.evicted_until > 0 && subject->topic >= TOPIC_NOTES)
+  if (pager->scope->reach.evicted_until > 0 && !topic_is_lists (subject->topic))
     range.since = MAX (range.since, pager->late_since);
   return range;
 }

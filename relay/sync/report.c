@@ -55,7 +55,8 @@ add_subjects (Totals *totals, const Peer *peer)
   for (unsigned i = 0; i < peer->subjects->wanted->len; i++) {
     Subject *subject = peer->subjects->wanted->pdata[i];
     authors += subject->topic == TOPIC_NOTES;
-    if (link_is_failing (peer->link) || pager_is_failing (subject) || subject->topic < TOPIC_NOTES)
+    if (link_is_failing (peer->link) || pager_is_failing (subject) ||
+        topic_is_lists (subject->topic))
       continue;
     if (subject->topic == TOPIC_NOTES)
       g_hash_table_add (totals->reached, &subject->key);

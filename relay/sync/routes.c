@@ -146,6 +146,7 @@ static void
 want_mentions (const Plan *plan, Candidate *candidate)
 {
   want (candidate, TOPIC_MENTIONS, &plan->wishes->account->key, PACE_LIVE, NULL);
+  want (candidate, TOPIC_COMMENTS, &plan->wishes->account->key, PACE_LIVE, NULL);
 }
 
 static void

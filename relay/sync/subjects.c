@@ -142,13 +142,13 @@ Span
 subject_range (const Subject *subject, Reach reach, int64_t now)
 {
   Span range = { 0, subject->horizon + LIMIT_FUTURE_SECONDS };
-  if (subject->topic == TOPIC_NOTES || subject->topic == TOPIC_MENTIONS) {
-    range.since = reach_floor (reach, now);
-  } else if (subject->topic == TOPIC_MIRROR) {
+  if (subject->topic == TOPIC_MIRROR) {
     reach.history_seconds = HISTORY_UNLIMITED;
     range.since = is_only_lists (subject->mirror) ? 0 : reach_floor (reach, now);
     range.since = MAX (range.since, subject->mirror->since);
     range.until = MIN (range.until, subject->mirror->until);
+  } else if (!topic_is_lists (subject->topic)) {
+    range.since = reach_floor (reach, now);
   }
   return range;
 }

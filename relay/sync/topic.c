@@ -24,6 +24,7 @@ static const struct {
                        7,
                        { KIND_NOTE, KIND_REPOST, KIND_REACTION, KIND_GENERIC_REPOST, KIND_COMMENT,
                          KIND_ZAP_RECEIPT, KIND_ARTICLE } },
+  [TOPIC_COMMENTS] = { "comments", 1, { KIND_COMMENT } },
   [TOPIC_MIRROR] = { "mirror", 0, { 0 } },
 };
 
@@ -38,8 +39,8 @@ topic_filter (Topic topic, const Pubkey *people, size_t count)
 {
   Filter *filter = filter_new ();
   filter_set_kinds (filter, topics[topic].kinds, topics[topic].kind_count);
-  if (topic == TOPIC_MENTIONS)
-    filter_set_tag_keys (filter, 'p', people, count);
+  if (topic == TOPIC_MENTIONS || topic == TOPIC_COMMENTS)
+    filter_set_tag_keys (filter, topic == TOPIC_MENTIONS ? 'p' : 'P', people, count);
   else
     filter_set_authors (filter, people, count);
   return filter;

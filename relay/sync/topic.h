@@ -9,9 +9,17 @@ typedef enum {
   TOPIC_PROFILE,   /* a person's profile, follow list and relay list */
   TOPIC_NOTES,     /* what a person posts */
   TOPIC_MENTIONS,  /* what others address to the account */
+  TOPIC_COMMENTS,  /* comments anywhere below its notes (NIP-22) */
   TOPIC_MIRROR,    /* all that a filter of the user's matches */
   TOPIC_COUNT,
 } Topic;
+
+/* Lists are wanted however old they are, and are never evicted. */
+static inline bool
+topic_is_lists (Topic topic)
+{
+  return topic == TOPIC_OWN_LISTS || topic == TOPIC_PROFILE;
+}
 
 /* As it is saved. */
 const char *topic_name (Topic topic);

@@ -17,6 +17,7 @@ prune_select (Store *store, Filter *filter, uint64_t last_arrival, EventFunc pre
               GError **error)
 {
   g_autoptr (Removal) removal = removal_new (false);
+  removal->evicted_until = 1; /* or a sweep of all history would fetch these again */
   g_autoptr (Query) query = query_new (&filter, 1);
   query_set_accept (query, arrived_in_time, &last_arrival);
 

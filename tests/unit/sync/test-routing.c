@@ -189,6 +189,8 @@ test_mentions_come_from_the_inbox (void)
 
   g_autofree char *tags = g_strdup_printf ("[[\"p\",\"%s\"]]", TEST_HEX (&wishes->account->key));
   fake_relay_store (inbox, simulation_event (simulation, KIND_NOTE, 50, 100, "", tags));
+  tags[3] = 'P';
+  fake_relay_store (inbox, simulation_event (simulation, KIND_COMMENT, 51, 100, "", tags));
   fake_relay_store (outbox,
                     simulation_event (simulation, KIND_MUTE_LIST, 0, 99 * DAY_SECONDS, "", NULL));
   puller_set_wishes (simulation->puller, wishes);
