@@ -82,6 +82,7 @@ reader_sources = files(
   'widgets/passage-label.c',
   'widgets/placeholder.c',
   'widgets/rate-graph.c',
+  'widgets/row-layout.c',
   'widgets/row-list.c',
   'widgets/widget-tools.c',
 )

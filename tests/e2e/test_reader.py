@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from support.clients import Refused
 from support.hostile_notes import plant_image
 from support.nostr import Key, bech32, dumps, naddr, nevent
 from support.programs import READER
@@ -38,6 +39,11 @@ def wait_for_top(reader, text):
         return rows if len(rows) > 3 and text in rows[0][0] else None
 
     return reader.wait_for(view, f"{text!r} at the top")
+
+
+def wait_for_setting(session, reader, name, value):
+    roost = session.programs.roost
+    reader.wait_for(lambda: roost("config", "get", name).stdout == f"{value}\n", f"new {name}")
 
 
 @pytest.fixture
@@ -73,6 +79,22 @@ def test_first_start_with_one_follow(session, relay):
     reader.enter("Public key", BOB.npub)
     reader.press("Just Follow Them")
     reader.note("Bob: from Bob")
+
+
+def test_first_start_with_a_nip05_address(session, authority):
+    with Relay(tls=authority.server_context()) as site:
+        address = f"ann@127.0.0.1:{site.port}"
+        names = dumps({"names": {"ann": ANN.pubkey}})
+        site.pages["/.well-known/nostr.json"] = (200, {}, names.encode())
+        site.publish(ANN.event(0, dumps({"name": "Ann", "nip05": address})), *notes(1))
+        session.use_relay(site)
+        session.programs.roost("config", "set", "allow-private-hosts", "true")
+        session.programs.env["SSL_CERT_FILE"] = str(authority.certificate)
+
+        reader = session.read(online=True)
+        reader.enter("Public key", address)
+        reader.press("This Is Me")
+        reader.find(address, "label", reader.note("Ann: note 0."))
 
 
 def test_new_notes_wait_behind_the_pill(session, relay):
@@ -206,8 +228,21 @@ def test_preferences_change_the_settings(session):
     reader.note("note 0.")
     reader.keys("ctrl+comma")
     reader.act(reader.find("Keep Syncing", "check box"), "toggle")
-    roost = session.programs.roost
-    reader.wait_for(lambda: roost("config", "get", "background").stdout == "true\n", "the change")
+    wait_for_setting(session, reader, "background", "true")
+
+
+def test_waiting_origin_is_allowed(session):
+    settle(session, *notes(1))
+    daemon = session.programs.roostd("--listen", "0")
+    with pytest.raises(Refused, match="403"):
+        daemon.websocket(Origin="https://client.invalid")
+
+    reader = session.read()
+    reader.note("note 0.")
+    reader.keys("ctrl+comma")
+    reader.click(reader.find("Network", "page tab"))
+    reader.press("Allow", reader.note("https://client.invalid"))
+    wait_for_setting(session, reader, "allow-origin", "https://client.invalid")
 
 
 def test_account_changed_from_outside(session):

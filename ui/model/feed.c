@@ -83,8 +83,9 @@ last_of (const GArray *rows, guint end)
 static void
 set_rows (RoostFeed *self, GArray *rows, guint held_back)
 {
-  g_autoptr (GArray) old = self->rows;
-  self->rows = g_array_ref (rows);
+  g_array_ref (rows);
+  g_array_unref (self->rows);
+  self->rows = rows;
   self->held_back = held_back;
 }
 
@@ -203,7 +204,7 @@ roost_feed_new (Store *store, const FeedDisplay *display, void *data)
 static void
 set_timeline (RoostFeed *self, Timeline *timeline)
 {
-  g_autoptr (Timeline) old = self->timeline;
+  g_clear_pointer (&self->timeline, timeline_unref);
   self->timeline = timeline != NULL ? timeline_ref (timeline) : NULL;
 }
 

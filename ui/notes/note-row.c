@@ -92,12 +92,13 @@ roost_note_row_refresh (RoostNoteRow *self)
                               self->length, self->is_focus };
   g_autoptr (GError) error = NULL;
   g_autoptr (Snapshot) snapshot = store_snapshot (roost_library_get_store (self->library), &error);
-  g_autoptr (NoteCard) old = self->own_card;
+  NoteCard *old = self->own_card;
   self->own_card =
       snapshot != NULL ? note_card_load (snapshot, self->pointer, &options, &error) : NULL;
 
   g_autofree char *failure = error != NULL ? wording_error (error) : NULL;
   show_card (self, self->own_card, failure);
+  g_clear_pointer (&old, note_card_free);
 }
 
 static void

@@ -32,7 +32,7 @@ add_relay (RoostFactsWindow *window, const json_t *relay)
     g_autofree char *from = wording_date (json_integer_value (json_array_get (span, 0)));
     g_autofree char *to = wording_date (json_integer_value (json_array_get (span, 1)));
     g_string_append_c (detail, '\n');
-    g_string_append_printf (detail, _ ("Complete from %s to %s"), from, to);
+    g_string_append_printf (detail, _ ("Covered from %s to %s"), from, to);
   }
   roost_facts_window_add_fact (window, url, detail->str);
 }

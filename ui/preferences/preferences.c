@@ -17,7 +17,7 @@ struct _RoostPreferences {
 
   AdwEntryRow *account, *history, *max_size, *proxy;
   AdwComboRow *media;
-  AdwActionRow *usage;
+  AdwActionRow *usage, *listen_row;
   GtkLevelBar *usage_bar;
   GtkSwitch *background, *listen;
   RoostListGroup *relays, *waiting_origins, *allowed_origins;
@@ -101,6 +101,19 @@ show_waiting_origins (RoostPreferences *self)
   roost_list_group_show (self->waiting_origins, (const char **) origins->pdata, NULL, _ ("Allow"));
 }
 
+/* roost.conf may name any address, so the one that is really open is shown. */
+static void
+show_listener (RoostPreferences *self)
+{
+  const json_t *urls =
+      roost_service_get_status (roost_library_get_service (self->library), "listener", "urls");
+  const char *url = json_string_value (json_array_get (urls, 0));
+  g_autofree char *where = url != NULL ? g_markup_printf_escaped (_ ("At %s"), url) : NULL;
+  adw_action_row_set_subtitle (
+      self->listen_row, where != NULL ? where : _ ("As a relay, for programs on this computer"));
+  show_waiting_origins (self);
+}
+
 static void
 on_origin_allowed (RoostPreferences *self, const char *origin)
 {
@@ -131,6 +144,7 @@ roost_preferences_class_init (RoostPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, usage_bar);
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, background);
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, listen);
+  gtk_widget_class_bind_template_child (widget_class, RoostPreferences, listen_row);
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, relays);
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, waiting_origins);
   gtk_widget_class_bind_template_child (widget_class, RoostPreferences, allowed_origins);
@@ -186,9 +200,9 @@ roost_preferences_show (GtkWindow *parent, RoostLibrary *library)
   listen_to (library, "failed", show_message, self);
   listen_to (library, "viewer-changed", show_account, self);
   listen_to (library, "settings-changed", show_waiting_origins, self);
-  listen_to (service, "status", show_waiting_origins, self);
+  listen_to (service, "status", show_listener, self);
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (show_usage));
   show_account (self);
-  show_waiting_origins (self);
+  show_listener (self);
   gtk_window_present (GTK_WINDOW (self));
 }

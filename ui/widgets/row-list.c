@@ -1,5 +1,4 @@
-/* Inside, everything is a slot: the header is slot 0, row i is slot i + 1, and the footer is last.
- * Widgets are built on scrolling and in a tick, never during allocation, which may not add any. */
+/* Widgets are built on scrolling and in a tick, never during allocation, which may not add any. */
 #include "ui/widgets/row-list.h"
 
 #include "ui/model/idioms.h"
@@ -7,8 +6,6 @@
 
 enum {
   COLUMN_WIDTH = 680,
-  GUESSED_HEIGHT = 130, /* of a row that has never been built */
-  OVERSCAN = 120,
   FEW_LINES = 72,
   BUILD_BUDGET_US = 25000, /* the rows that do not fit in it wait for the next frame */
   SCROLL_QUIET_US = 250000,
@@ -27,12 +24,10 @@ struct _RoostRowList {
   void *factory_data;
   GtkWidget *header, *footer;
   GtkWidget *last_focused; /* a built row, or NULL */
-  GArray *heights;         /* int, for each slot: as last measured, or guessed */
   GArray *built;           /* BuiltRow, ascending */
 
-  guint anchor; /* the slot at the top of the view */
-  int offset;   /* of the view's top into it */
-  int width, height;
+  RowLayout layout;
+  int width;
   double value; /* of the adjustment, when it last agreed with the anchor */
   gint64 scrolled_at, build_until;
   guint tick, moved_idle;
@@ -51,18 +46,6 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (RoostRowList, roost_row_list, GTK_TYPE_WIDGET,
 
 static void queue_fill (RoostRowList *self);
 
-static guint
-footer_slot (const RoostRowList *self)
-{
-  return self->heights->len - 1;
-}
-
-static int *
-known_height (const RoostRowList *self, guint slot)
-{
-  return &g_array_index (self->heights, int, slot);
-}
-
 static BuiltRow *
 built_row (const RoostRowList *self, guint index)
 {
@@ -73,7 +56,7 @@ built_row (const RoostRowList *self, guint index)
 static GtkWidget *
 obtain_widget (RoostRowList *self, guint slot)
 {
-  if (slot == 0 || slot == footer_slot (self))
+  if (slot == 0 || slot == row_layout_footer (&self->layout))
     return slot == 0 ? self->header : self->footer;
 
   guint index = 0;
@@ -102,52 +85,14 @@ column_width (const RoostRowList *self, GtkWidget *widget)
 }
 
 static int
-measure_slot (RoostRowList *self, guint slot)
+measure_slot (guint slot, void *data)
 {
-  GtkWidget *widget = obtain_widget (self, slot);
+  GtkWidget *widget = obtain_widget (data, slot);
+  int height = -1;
   if (widget != NULL)
-    gtk_widget_measure (widget, GTK_ORIENTATION_VERTICAL, column_width (self, widget), NULL,
-                        known_height (self, slot), NULL, NULL);
-  return *known_height (self, slot);
-}
-
-static int
-recall_slot (RoostRowList *self, guint slot)
-{
-  return *known_height (self, slot);
-}
-
-/* Moves the anchor to the slot that its offset points into. The footer is never the anchor, since
- * rows that are added before it must come into view. */
-static void
-settle_anchor (RoostRowList *self, int (*height_of) (RoostRowList *, guint))
-{
-  while (self->offset < 0 && self->anchor > 0)
-    self->offset += height_of (self, --self->anchor);
-  self->offset = MAX (self->offset, 0);
-  while (self->anchor + 1 < footer_slot (self) && self->offset >= height_of (self, self->anchor))
-    self->offset -= recall_slot (self, self->anchor++);
-}
-
-/* Measures all that is in or near the view, and returns the slots that this is. */
-static void
-cover_view (RoostRowList *self, guint *first, guint *end)
-{
-  if (ABS (self->offset) > 2 * self->height)
-    settle_anchor (self, recall_slot);
-  settle_anchor (self, measure_slot);
-
-  int bottom = -self->offset;
-  for (*end = self->anchor; *end <= footer_slot (self) && bottom < self->height + OVERSCAN;)
-    bottom += measure_slot (self, (*end)++);
-  if (bottom < self->height) {
-    self->offset -= self->height - bottom;
-    settle_anchor (self, measure_slot);
-  }
-
-  int top = -self->offset;
-  for (*first = self->anchor; *first > 0 && top > -OVERSCAN;)
-    top -= measure_slot (self, --*first);
+    gtk_widget_measure (widget, GTK_ORIENTATION_VERTICAL, column_width (data, widget), NULL,
+                        &height, NULL, NULL);
+  return height;
 }
 
 static void
@@ -166,17 +111,16 @@ static void
 fill (RoostRowList *self)
 {
   /* Before the first allocation the window's size is a good guess, and saves an empty frame. */
-  if (self->height == 0)
+  if (self->layout.view_height == 0)
     gtk_window_get_default_size (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), &self->width,
-                                 &self->height);
+                                 &self->layout.view_height);
 
-  guint first, end;
   self->build_until = g_get_monotonic_time () + BUILD_BUDGET_US;
-  cover_view (self, &first, &end);
+  SlotRange near = row_layout_cover (&self->layout);
   self->build_until = 0;
 
   for (guint i = self->built->len; i-- > 0;)
-    if (built_row (self, i)->slot < first || built_row (self, i)->slot >= end)
+    if (built_row (self, i)->slot < near.first || built_row (self, i)->slot >= near.end)
       drop_row (self, i);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
@@ -206,7 +150,7 @@ on_scrolled (RoostRowList *self)
     return;
 
   self->value += distance;
-  self->offset += distance;
+  self->layout.offset += distance;
   self->scrolled_at = g_get_monotonic_time ();
   if (value <= 0)
     roost_row_list_scroll_to_top (self);
@@ -222,16 +166,6 @@ emit_moved (void *data)
   return G_SOURCE_REMOVE;
 }
 
-/* The distance from the top of slot @from to the top of slot @to. */
-static double
-distance_between (RoostRowList *self, guint from, guint to)
-{
-  gint64 sum = 0;
-  for (guint slot = MIN (from, to); slot < MAX (from, to); slot++)
-    sum += recall_slot (self, slot);
-  return (double) (from < to ? sum : -sum);
-}
-
 static void
 place (RoostRowList *self, GtkWidget *widget, guint slot)
 {
@@ -239,12 +173,12 @@ place (RoostRowList *self, GtkWidget *widget, guint slot)
     return;
 
   int width = column_width (self, widget);
-  int height = measure_slot (self, slot);
-  double top = distance_between (self, self->anchor, slot) - self->offset;
+  int height = row_layout_measure (&self->layout, slot);
+  double top = row_layout_top (&self->layout, slot);
   /* Far-off ends are parked just outside the view. */
-  int y = (int) CLAMP (top, -height - 2 * self->height, 2 * self->height);
+  int y = (int) CLAMP (top, -height - 2 * self->layout.view_height, 2 * self->layout.view_height);
   if (widget == self->footer)
-    height = MAX (height, self->height - y);
+    height = MAX (height, self->layout.view_height - y);
   gtk_widget_size_allocate (
       widget, &(GtkAllocation){ MAX (0, (self->width - width) / 2), y, width, height }, -1);
 }
@@ -254,17 +188,17 @@ roost_row_list_size_allocate (GtkWidget *widget, int width, int height, int base
 {
   RoostRowList *self = ROOST_ROW_LIST (widget);
   self->width = width;
-  self->height = height;
+  self->layout.view_height = height;
 
-  guint first, end;
-  cover_view (self, &first, &end);
+  row_layout_cover (&self->layout);
   place (self, self->header, 0);
   for (guint i = 0; i < self->built->len; i++)
     place (self, built_row (self, i)->widget, built_row (self, i)->slot);
-  place (self, self->footer, footer_slot (self));
+  place (self, self->footer, row_layout_footer (&self->layout));
 
-  double total = distance_between (self, 0, self->heights->len);
-  self->value = distance_between (self, 0, self->anchor) + self->offset;
+  self->value = -row_layout_top (&self->layout, 0);
+  double total =
+      self->value + row_layout_top (&self->layout, row_layout_footer (&self->layout) + 1);
   gtk_adjustment_configure (self->adjustment, self->value, 0, MAX (total, self->value + height),
                             height * 0.1, height * 0.9, height);
   if (self->moved_idle == 0)
@@ -274,13 +208,7 @@ roost_row_list_size_allocate (GtkWidget *widget, int width, int height, int base
 static void
 reveal_slot (RoostRowList *self, guint slot)
 {
-  double top = distance_between (self, self->anchor, slot) - self->offset;
-  int height = recall_slot (self, slot);
-  if (top >= 0 && top + height <= self->height)
-    return;
-
-  self->anchor = slot;
-  self->offset = top < 0 ? 0 : MIN (0, height - self->height);
+  row_layout_reveal (&self->layout, slot);
   queue_fill (self);
 }
 
@@ -290,7 +218,7 @@ slot_of (RoostRowList *self, GtkWidget *child)
   for (guint i = 0; i < self->built->len; i++)
     if (built_row (self, i)->widget == child)
       return built_row (self, i)->slot;
-  return child == self->header ? 0 : footer_slot (self);
+  return child == self->header ? 0 : row_layout_footer (&self->layout);
 }
 
 /* Tab brings what it reaches into view. A click does not come this way, and moves nothing. */
@@ -354,7 +282,7 @@ roost_row_list_dispose (GObject *object)
   g_clear_object (&self->adjustment);
   g_clear_object (&self->unused_adjustment);
   unparent_children (self);
-  g_clear_pointer (&self->heights, g_array_unref);
+  row_layout_clear (&self->layout);
   g_clear_pointer (&self->built, g_array_unref);
   G_OBJECT_CLASS (roost_row_list_parent_class)->dispose (object);
 }
@@ -384,7 +312,7 @@ static void
 roost_row_list_init (RoostRowList *self)
 {
   self->built = g_array_new (FALSE, FALSE, sizeof (BuiltRow));
-  self->heights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (int)), 2);
+  row_layout_init (&self->layout, measure_slot, self);
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
 }
@@ -410,50 +338,20 @@ roost_row_list_set_footer (RoostRowList *self, GtkWidget *footer)
   gtk_widget_insert_before (footer, GTK_WIDGET (self), NULL);
 }
 
-/* The new slot of the row in @slot, or ROW_GONE. */
-static guint
-moved_slot (guint slot, guint count, const guint *moves)
-{
-  guint index = moves != NULL ? moves[slot - 1] : slot - 1;
-  return index < count ? index + 1 : ROW_GONE;
-}
-
-static void
-move_anchor (RoostRowList *self, guint count, const guint *moves)
-{
-  if (self->anchor == 0)
-    return;
-
-  guint slot = self->anchor;
-  while (slot < footer_slot (self) && moved_slot (slot, count, moves) == ROW_GONE)
-    slot++;
-  if (slot != self->anchor)
-    self->offset = 0;
-  self->anchor = slot < footer_slot (self) ? moved_slot (slot, count, moves) : count;
-}
-
 void
 roost_row_list_update (RoostRowList *self, guint count, const guint *moves)
 {
-  move_anchor (self, count, moves);
+  row_layout_update (&self->layout, count, moves);
 
   guint previous = 0;
   for (guint i = 0; i < self->built->len;) {
-    guint slot = moved_slot (built_row (self, i)->slot, count, moves);
+    guint slot = row_layout_moved_slot (built_row (self, i)->slot, count, moves);
     if (slot == ROW_GONE || slot <= previous)
       drop_row (self, i);
     else
       built_row (self, i++)->slot = previous = slot;
   }
 
-  g_autoptr (GArray) old = self->heights;
-  self->heights = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (int)), count + 2);
-  *known_height (self, 0) = g_array_index (old, int, 0);
-  for (guint slot = 1; slot <= count; slot++)
-    *known_height (self, slot) = GUESSED_HEIGHT;
-  for (guint slot = 1; slot + 1 < old->len; slot++)
-    if (moved_slot (slot, count, moves) != ROW_GONE)
-      *known_height (self, moved_slot (slot, count, moves)) = g_array_index (old, int, slot);
   queue_fill (self);
 }
 
@@ -468,34 +366,30 @@ roost_row_list_reset (RoostRowList *self, guint count)
 RowView
 roost_row_list_get_view (RoostRowList *self)
 {
-  guint slot = self->anchor;
-  int bottom = -self->offset;
-  while (slot < footer_slot (self) && bottom < self->height)
-    bottom += recall_slot (self, slot++);
-
-  guint first = MAX (self->anchor, 1) - 1;
+  const RowLayout *layout = &self->layout;
+  guint end = row_layout_view_end (layout), footer = row_layout_footer (layout);
+  guint first = MAX (layout->anchor, 1);
   return (RowView){
-    .first = first,
-    .end = MAX (first, MAX (slot, 1) - 1),
-    .offset = self->anchor > 0 ? self->offset : 0,
-    .has_header = self->anchor == 0 && self->header != NULL,
-    .has_footer = bottom < self->height,
+    .first = first - 1,
+    .end = MAX (first, MIN (end, footer)) - 1,
+    .has_header = layout->anchor == 0 && self->header != NULL,
+    .has_footer = end > footer,
   };
 }
 
 void
 roost_row_list_scroll_to (RoostRowList *self, guint index, int offset)
 {
-  self->anchor = MIN (index + 1, footer_slot (self) - 1);
-  self->offset = offset;
+  self->layout.anchor = MIN (index + 1, row_layout_footer (&self->layout) - 1);
+  self->layout.offset = offset;
   queue_fill (self);
 }
 
 void
 roost_row_list_scroll_to_top (RoostRowList *self)
 {
-  self->anchor = 0;
-  self->offset = 0;
+  self->layout.anchor = 0;
+  self->layout.offset = 0;
   queue_fill (self);
 }
 
@@ -527,14 +421,14 @@ roost_row_list_move_focus (RoostRowList *self, int step)
   }
 
   GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self));
-  guint slot = child != NULL ? slot_of (self, child) + (guint) step : MAX (self->anchor, 1);
+  guint slot = child != NULL ? slot_of (self, child) + (guint) step : MAX (self->layout.anchor, 1);
   if (slot == 0)
     roost_row_list_scroll_to_top (self);
-  if (slot == 0 || slot >= footer_slot (self))
+  if (slot == 0 || slot >= row_layout_footer (&self->layout))
     return;
 
   self->build_until = G_MAXINT64;
-  measure_slot (self, slot);
+  row_layout_measure (&self->layout, slot);
   gtk_widget_grab_focus (obtain_widget (self, slot));
   self->build_until = 0;
   gtk_window_set_focus_visible (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), TRUE);

@@ -9,17 +9,15 @@
 #pragma once
 
 #include <gtk/gtk.h>
-#include <stdbool.h>
+
+#include "ui/widgets/row-layout.h"
 
 #define ROOST_TYPE_ROW_LIST (roost_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (RoostRowList, roost_row_list, ROOST, ROW_LIST, GtkWidget)
 
-#define ROW_GONE G_MAXUINT
-
 /* The rows from @first up to but not including @end. */
 typedef struct {
   guint first, end;
-  int offset; /* how many pixels of the first lie above the view */
   bool has_header, has_footer;
 } RowView;
 
@@ -30,8 +28,7 @@ void roost_row_list_set_factory (RoostRowList *self, RowFactory factory, void *d
 void roost_row_list_set_header (RoostRowList *self, GtkWidget *header);
 void roost_row_list_set_footer (RoostRowList *self, GtkWidget *footer);
 
-/* There are now @count rows. @moves holds the new index of each old row, or ROW_GONE; NULL means
- * that the old rows kept theirs. */
+/* As row_layout_update(). */
 void roost_row_list_update (RoostRowList *self, guint count, const guint *moves);
 
 /* Forgets all rows and returns to the top. */
