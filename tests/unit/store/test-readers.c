@@ -14,15 +14,21 @@ enum {
   NOTES_A_ROUND = 20,
 };
 
+static void
+await_ready (GSubprocess *reader)
+{
+  char ready;
+  g_assert_cmpint (
+      g_input_stream_read (g_subprocess_get_stdout_pipe (reader), &ready, 1, NULL, NULL), ==, 1);
+}
+
 /* Readers are this program again, since LMDB's handles may not cross a fork. */
 static GSubprocess *
 start_reader (const char *role, const char *directory)
 {
   GSubprocess *reader = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "/proc/self/exe",
                                           role, directory, NULL);
-  char ready;
-  g_assert_cmpint (
-      g_input_stream_read (g_subprocess_get_stdout_pipe (reader), &ready, 1, NULL, NULL), ==, 1);
+  await_ready (reader);
   return reader;
 }
 
@@ -82,6 +88,8 @@ query_without_pause (const char *directory)
   for (int64_t round = 0, previous = 0; round < ROUNDS; previous = round) {
     round = read_all (store);
     g_assert_cmpint (round, >=, previous);
+    if (round > previous)
+      say_ready ();
   }
   return 0;
 }
@@ -95,6 +103,7 @@ test_through_generations (void)
   for (int round = 1; round <= ROUNDS; round++) {
     rebuild (writer, round % 2 == 0 ? "compact" : "reindex");
     write_round (writer, round);
+    await_ready (reader); /* so it has read in every generation, however slow it is */
   }
   g_assert_true (g_subprocess_wait_check (reader, NULL, NULL));
 }
