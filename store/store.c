@@ -1,10 +1,12 @@
 #include "store/store.h"
 
+#include <pthread.h>
+
 #include "store/snapshot.h"
 
 struct Store {
   char *directory;
-  GMutex lock;
+  pthread_mutex_t lock;   /* unlike a GMutex, ThreadSanitizer can see it */
   Generation *generation; /* NULL until the store exists */
   bool belongs_to_writer;
 };
@@ -14,7 +16,7 @@ store_new (const char *directory)
 {
   Store *store = g_atomic_rc_box_new0 (Store);
   store->directory = g_canonicalize_filename (directory, NULL);
-  g_mutex_init (&store->lock);
+  pthread_mutex_init (&store->lock, NULL);
   return store;
 }
 
@@ -71,7 +73,7 @@ store_clear (void *data)
 {
   Store *store = data;
   g_clear_pointer (&store->generation, generation_unref);
-  g_mutex_clear (&store->lock);
+  pthread_mutex_destroy (&store->lock);
   g_free (store->directory);
 }
 
@@ -90,11 +92,11 @@ store_get_directory (const Store *store)
 void
 store_set_generation (Store *store, Generation *generation)
 {
-  g_mutex_lock (&store->lock);
+  pthread_mutex_lock (&store->lock);
   g_autoptr (Generation) previous = store->generation; /* closed outside the lock */
   store->generation = generation_ref (generation);
   store->belongs_to_writer = true;
-  g_mutex_unlock (&store->lock);
+  pthread_mutex_unlock (&store->lock);
   (void) previous;
 }
 
@@ -102,15 +104,16 @@ store_set_generation (Store *store, Generation *generation)
 static bool
 get_generation (Store *store, Generation **out, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&store->lock);
+  bool found = true;
+  pthread_mutex_lock (&store->lock);
   if (!store->belongs_to_writer &&
       (store->generation == NULL || generation_is_retired (store->generation))) {
     g_clear_pointer (&store->generation, generation_unref);
-    if (!move_to_latest (store, error))
-      return false;
+    found = move_to_latest (store, error);
   }
   *out = store->generation != NULL ? generation_ref (store->generation) : NULL;
-  return true;
+  pthread_mutex_unlock (&store->lock);
+  return found;
 }
 
 Snapshot *
