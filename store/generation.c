@@ -14,11 +14,6 @@
 #define LOG_NAME "events.log"
 #define INDEX_NAME "index.mdb"
 
-enum {
-  /* LMDB writes to its lock file through a map, which on a full disk raises SIGBUS. */
-  LEAST_ROOM_TO_CREATE = 1 << 20,
-};
-
 static char *
 published_path (const char *root, uint64_t number)
 {
@@ -81,7 +76,8 @@ generation_find_latest (const char *root, uint64_t *number, GError **error)
 static Generation *
 generation_new (const char *root, char *path, uint64_t number)
 {
-  Generation *generation = g_atomic_rc_box_new0 (Generation);
+  Generation *generation = g_new0 (Generation, 1);
+  generation->references = 1;
   generation->root = g_strdup (root);
   generation->path = path;
   generation->number = number;
@@ -157,9 +153,6 @@ make_log (const Generation *generation, const Generation *share_with, GError **e
 Generation *
 generation_create (const char *root, const Generation *share_log_with, GError **error)
 {
-  if (!disk_check_room (root, LEAST_ROOM_TO_CREATE, error))
-    return NULL;
-
   g_autofree char *path = g_build_filename (root, UNFINISHED_PREFIX "XXXXXX", NULL);
   if (g_mkdtemp_full (path, 0700) == NULL) {
     roost_set_errno (error, errno, "cannot make a folder in %s", root);
@@ -178,25 +171,23 @@ generation_create (const char *root, const Generation *share_log_with, GError **
 Generation *
 generation_ref (Generation *generation)
 {
-  return g_atomic_rc_box_acquire (generation);
+  generation->references++;
+  return generation;
 }
 
-static void
-generation_clear (void *data)
+void
+generation_unref (Generation *generation)
 {
-  Generation *generation = data;
+  if (--generation->references > 0)
+    return;
+
   g_clear_pointer (&generation->index, index_free);
   g_clear_pointer (&generation->log, log_free);
   if (generation->number == 0)
     remove_folder (generation->path, NULL); /* else the next writer does */
   g_free (generation->path);
   g_free (generation->root);
-}
-
-void
-generation_unref (Generation *generation)
-{
-  g_atomic_rc_box_release_full (generation, generation_clear);
+  g_free (generation);
 }
 
 bool

@@ -5,6 +5,7 @@
  * deletes the old log before it commits anything new, and by that readers know to move over. */
 #pragma once
 
+#include <stdatomic.h>
 #include <sys/types.h>
 
 #include "store/index/index.h"
@@ -12,6 +13,7 @@
 
 /* Threads may share one, but only the writer publishes it. */
 typedef struct {
+  atomic_uint references;
   char *root; /* the store's folder */
   char *path;
   uint64_t number;  /* 0 until it is published */

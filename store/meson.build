@@ -9,6 +9,7 @@ store_libraries = [
 ]
 
 store_sources = files(
+  'damage-note.c',
   'disk.c',
   'error.c',
   'generation.c',

@@ -1,5 +1,6 @@
 #include "store/snapshot.h"
 
+#include "store/damage-note.h"
 #include "store/index/cursor.h"
 #include "store/index/kind-totals.h"
 
@@ -21,6 +22,9 @@ snapshot_new (Generation *generation, GError **error)
 void
 snapshot_free (Snapshot *snapshot)
 {
+  if (roost_error_is_damage (snapshot->txn.failure) &&
+      !generation_is_retired (snapshot->generation))
+    damage_note_leave (snapshot->generation->root);
   index_txn_clear (&snapshot->txn);
   g_clear_pointer (&snapshot->generation, generation_unref);
   g_free (snapshot);
@@ -74,6 +78,9 @@ note_damage (Snapshot *snapshot, uint64_t offset)
 static bool
 key_counts (Snapshot *snapshot, uint64_t offset)
 {
+  /* No commit, finished or not, has made such a key. */
+  if (offset >= snapshot->summary.log_synced)
+    return index_txn_note (&snapshot->txn, MDB_CORRUPTED);
   return offset < snapshot->summary.log_length &&
          !(snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset));
 }
@@ -258,8 +265,10 @@ snapshot_walk_arrivals (Snapshot *snapshot, uint64_t after, EventFunc func, void
   for (const RecordHead *record; offset < end && snapshot->txn.failure == NULL;
        offset += record->size) {
     record = log_read (snapshot->log, offset, end);
-    if (record == NULL)
-      return log_report_damage (offset, error);
+    if (record == NULL) {
+      note_damage (snapshot, offset);
+      break;
+    }
 
     const Event *event = record_as_event (record);
     if (more_dead && key_cursor_get (&dead, FIELD_OFFSET) == offset)

@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "store/damage-note.h"
 #include "store/disk.h"
 #include "store/event/kinds.h"
 #include "store/log/appender.h"
@@ -90,6 +91,8 @@ adopt (StoreWriter *writer, Rebuild *rebuild, uint64_t end, GError **error)
     return false;
 
   switch_to (writer, g_steal_pointer (&rebuild->target), g_steal_pointer (&rebuild->ledger));
+  if (rebuild->mode != REBUILD_COMPACT)
+    damage_note_remove (rebuild->root);
   if (rebuild->set_aside != NULL)
     g_message ("%" PRIu64 " bytes of the event log were damaged and are set aside in %s; all else "
                "was kept, and relays will be asked again for what was lost",
@@ -105,10 +108,9 @@ repair (StoreWriter *writer, Generation *source, uint64_t end, const GError *cau
   if (!log_get_file_size (source->log, &size, error))
     return false;
 
-  g_message ("repairing the store, since %.*s", (int) strcspn (cause->message, ";"),
-             cause->message);
   g_autoptr (Rebuild) rebuild =
       rebuild_new (source, end, size < end ? REBUILD_SALVAGE : REBUILD_REINDEX, get_time (writer));
+  rebuild_make_repair (rebuild, cause);
   return adopt (writer, rebuild, end, error);
 }
 
@@ -135,7 +137,7 @@ recover (Generation *generation, const IndexSummary *summary, uint64_t size, GEr
 }
 
 static bool
-open_generation (StoreWriter *writer, uint64_t number, GError **error)
+open_generation (StoreWriter *writer, uint64_t number, bool trusts_indexes, GError **error)
 {
   g_autoptr (Generation) generation =
       generation_open (store_get_directory (writer->store), number, true, error);
@@ -144,7 +146,10 @@ open_generation (StoreWriter *writer, uint64_t number, GError **error)
     return false;
 
   g_autoptr (GError) failure = NULL;
-  generation_open_index (generation, true, &failure);
+  if (trusts_indexes)
+    generation_open_index (generation, true, &failure);
+  else
+    roost_set_error (&failure, ROOST_ERROR_BAD_INDEX, DAMAGE_NOTE_CAUSE);
   IndexSummary summary = generation_get_summary (generation);
   Ledger *ledger = failure == NULL ? recover (generation, &summary, size, &failure) : NULL;
   if (ledger != NULL) {
@@ -161,6 +166,17 @@ open_generation (StoreWriter *writer, uint64_t number, GError **error)
   uint64_t synced = is_its_summary ? summary.log_synced : 0;
   return appender_mend (generation->log, size, size, error) &&
          repair (writer, generation, MAX (size, synced), failure, error);
+}
+
+static bool
+open_latest (StoreWriter *writer, uint64_t number, GError **error)
+{
+  /* If a repair cannot be made, as on a full disk, the indexes may still be of use. */
+  g_autoptr (GError) failure = NULL;
+  if (damage_note_exists (store_get_directory (writer->store)) &&
+      !open_generation (writer, number, false, &failure))
+    g_message ("cannot repair the store: %s", failure->message);
+  return writer->generation != NULL || open_generation (writer, number, true, error);
 }
 
 static bool
@@ -191,7 +207,7 @@ store_writer_open (const char *directory, GError **error)
   if (!disk_make_directory (directory, error) || !take_lock (writer, error) ||
       !generation_find_latest (directory, &number, error) ||
       !(number == 0 ? create_first_generation (writer, error)
-                    : open_generation (writer, number, error)) ||
+                    : open_latest (writer, number, error)) ||
       !generation_remove_unfinished (directory, error))
     return NULL;
 

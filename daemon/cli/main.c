@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "daemon/cli/cli.h"
+#include "store/damage-note.h"
 #include "store/event/reference.h"
 
 enum {
@@ -130,6 +131,7 @@ run (Cli *cli, const Command *command, GError **error)
   if (g_strcmp0 (data_dir, "") == 0)
     return cli_fail_usage (cli, error, "--data-dir is empty");
   cli->paths = paths_new (data_dir);
+  damage_note_leave_on_crash (cli->paths->store);
   return command->run (cli, error);
 }
 

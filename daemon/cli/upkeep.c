@@ -20,7 +20,8 @@ run_check (Cli *cli, GError **error)
 {
   Store *store = cli_get_store (cli, error);
   g_auto (CheckReport) report = { 0 };
-  if (store == NULL || !check_store (store, arguments_has (cli->arguments, "deep"), &report, error))
+  if (store == NULL ||
+      !check_store (store, arguments_has (cli->arguments, "deep"), &report, NULL, error))
     return false;
 
   for (size_t i = 0; i < report.problems->len; i++)
@@ -222,8 +223,7 @@ const Command upkeep_commands[] = {
   {
       .name = "check",
       .summary = "Check the log's checksums, and the indexes against the log",
-      .details = "It changes nothing, and can run beside the daemon. The exit status is 1 if it\n"
-                 "finds damage.",
+      .details = "It can run beside the daemon. The exit status is 1 if it finds damage.",
       .options = { check_options },
       .run = run_check,
   },

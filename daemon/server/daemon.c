@@ -101,11 +101,22 @@ on_state_changed (void *sync)
 }
 
 static void
-on_caught_up (bool synced, void *daemon)
+on_within_cap (void *daemon)
 {
-  if (!synced)
+  daemon_quit (daemon, EXIT_SUCCESS);
+}
+
+static void
+on_caught_up (bool synced, void *data)
+{
+  Daemon *daemon = data;
+
+  if (synced) {
+    upkeep_when_within_cap (daemon->upkeep, on_within_cap, daemon);
+  } else {
     g_warning ("no relay could be synced");
-  daemon_quit (daemon, synced ? EXIT_SUCCESS : EXIT_FAILURE);
+    daemon_quit (daemon, EXIT_FAILURE);
+  }
 }
 
 static bool

@@ -8,6 +8,7 @@
 
 #include "daemon/server/daemon.h"
 #include "daemon/server/reload.h"
+#include "store/damage-note.h"
 #include "store/event/reference.h"
 
 #define EXIT_USAGE 2
@@ -114,6 +115,8 @@ run (const Arguments *arguments)
   g_autoptr (Paths) paths = paths_new (arguments->data_dir);
   g_autoptr (GError) error = NULL;
   DaemonOptions options = { arguments->once, arguments->on_demand, logging_start () };
+
+  damage_note_leave_on_crash (paths->store);
   Daemon *daemon = daemon_new (paths, arguments->flags, options, &error);
 
   if (daemon == NULL) {

@@ -3,7 +3,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "daemon/ingest/memory.h"
+#include "store/damage-note.h"
 #include "store/upkeep/survey.h"
+#include "store/watch.h"
 
 enum {
   MAINTENANCE_SECONDS = 24 * 60 * 60, /* for expired events and damage, which no commit announces */
@@ -31,8 +34,13 @@ struct Upkeep {
   GCancellable *stopping;
 
   uint64_t next_size; /* at which a maintenance is due */
+  bool check_is_due;  /* with that maintenance */
+  Watch *damage_watch;
   unsigned timer;
   char *last_error; /* until the timer runs out, nothing makes a maintenance due */
+
+  UpkeepRestFunc on_rest; /* or NULL */
+  void *rest_data;
 };
 
 static void start_next (Upkeep *upkeep);
@@ -42,9 +50,20 @@ on_timer (void *data)
 {
   Upkeep *upkeep = data;
   upkeep->timer = 0;
+  upkeep->check_is_due |= upkeep->last_error == NULL;
   upkeep->next_size = 0;
   start_next (upkeep);
   return G_SOURCE_REMOVE;
+}
+
+static void
+on_damage_noted (void *data)
+{
+  Upkeep *upkeep = data;
+  if (upkeep->last_error != NULL)
+    return;
+  upkeep->next_size = 0;
+  start_next (upkeep);
 }
 
 static void
@@ -61,7 +80,7 @@ note_maintenance (Upkeep *upkeep, const Chore *chore, const json_t *result, cons
 
   g_free (upkeep->last_error);
   upkeep->last_error = error != NULL ? g_strdup (error->message) : NULL;
-  /* It is 0 again if the cap was changed meanwhile. */
+  /* It is 0 again if the cap was changed or damage was noted meanwhile. */
   if (upkeep->next_size != 0)
     upkeep->next_size = error != NULL ? UINT64_MAX : chore_get_next_size (chore);
 
@@ -75,6 +94,7 @@ free_chore (GTask *task G_GNUC_UNUSED, void *source G_GNUC_UNUSED, void *chore,
             GCancellable *cancellable G_GNUC_UNUSED)
 {
   chore_free (chore);
+  memory_give_back ();
 }
 
 static void
@@ -187,10 +207,19 @@ start_next (Upkeep *upkeep)
   if (upkeep->running == NULL && maintenance_is_due (upkeep)) {
     upkeep->running = g_new0 (Job, 1);
     upkeep->running->chore = chore_new_maintenance (upkeep->max_size);
+    if (upkeep->check_is_due)
+      chore_add_check (upkeep->running->chore);
+    upkeep->check_is_due = false;
     upkeep->next_size = UINT64_MAX;
   }
-  if (upkeep->running != NULL)
+
+  UpkeepRestFunc on_rest = upkeep->on_rest;
+  if (upkeep->running != NULL) {
     ingest_run_task (upkeep->ingest, begin, on_begun, upkeep);
+  } else if (on_rest != NULL) {
+    upkeep->on_rest = NULL;
+    on_rest (upkeep->rest_data);
+  }
 }
 
 static void
@@ -209,6 +238,10 @@ upkeep_new (Ingest *ingest, Store *store, State *state, uint64_t max_size)
     .state = state,
     .max_size = max_size,
     .stopping = g_cancellable_new (),
+    .check_is_due = true,
+    /* Without it, a note waits for the next maintenance. */
+    .damage_watch =
+        watch_new (store_get_directory (store), DAMAGE_NOTE_NAME, on_damage_noted, upkeep, NULL),
   };
   ingest_add_commit_hook (ingest, on_commit, upkeep);
   start_next (upkeep);
@@ -233,6 +266,7 @@ void
 upkeep_free (Upkeep *upkeep)
 {
   ingest_remove_commit_hook (upkeep->ingest, on_commit, upkeep);
+  g_clear_pointer (&upkeep->damage_watch, watch_free);
   g_object_unref (upkeep->stopping);
   g_free (upkeep->last_error);
   g_free (upkeep);
@@ -254,6 +288,22 @@ upkeep_submit (Upkeep *upkeep, Chore *chore, UpkeepDoneFunc done, void *data)
   Job *job = g_new (Job, 1);
   *job = (Job){ chore, done, data };
   g_queue_push_tail (&upkeep->waiting, job);
+  start_next (upkeep);
+}
+
+void
+upkeep_when_within_cap (Upkeep *upkeep, UpkeepRestFunc func, void *data)
+{
+  g_autoptr (Snapshot) snapshot = store_snapshot (upkeep->store, NULL);
+  StoreStats stats = snapshot != NULL ? snapshot_get_stats (snapshot) : (StoreStats){ 0 };
+  g_clear_pointer (&snapshot, snapshot_free);
+  if (stats.log_bytes + stats.index_bytes <= upkeep->max_size) {
+    func (data);
+    return;
+  }
+
+  upkeep->on_rest = func;
+  upkeep->rest_data = data;
   start_next (upkeep);
 }
 

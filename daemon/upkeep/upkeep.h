@@ -1,5 +1,6 @@
 /* Runs chores in roostd, one at a time and beside ingest: those that clients ask for, and a
- * maintenance at the start, once a day, and whenever the store has grown enough to need one.
+ * maintenance at the start, once a day, and whenever the store has grown enough to need one or
+ * damage is noted.
  *
  * Everything here is for the main context's thread. */
 #pragma once
@@ -23,6 +24,11 @@ typedef void (*UpkeepDoneFunc) (json_t *result, const GError *error, void *data)
 
 /* Takes @chore. @done is called exactly once, by upkeep_stop() at the latest. */
 void upkeep_submit (Upkeep *upkeep, Chore *chore, UpkeepDoneFunc done, void *data);
+
+/* Calls @func at once if the files are within the cap, and otherwise when upkeep has done what it
+ * can, unless it is stopped first. Runs that all ended sooner would never get to evict. */
+typedef void (*UpkeepRestFunc) (void *data);
+void upkeep_when_within_cap (Upkeep *upkeep, UpkeepRestFunc func, void *data);
 
 /* {busy, error}: whether a chore runs or is due, and why the last maintenance failed, or null. */
 json_t *upkeep_get_status (const Upkeep *upkeep);

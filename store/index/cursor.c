@@ -1,5 +1,9 @@
 #include "store/index/cursor.h"
 
+enum {
+  LARGEST_PAGE_BYTES = 32 << 10,
+};
+
 static bool
 has_prefix (const KeyCursor *cursor, size_t position, const Key *prefix)
 {
@@ -46,11 +50,16 @@ load_window (KeyCursor *cursor, IndexTxn *txn, const Key *from, size_t from_widt
   MDB_val page = found;
   if (!index_txn_note (txn, mdb_cursor_get (lmdb, &holder, &page, MDB_GET_MULTIPLE)))
     return false;
-  if (found.mv_size != cursor->width)
+
+  /* On a damaged page a walk could go round in circles, or off the end. */
+  const uint8_t *first = found.mv_data, *page_end = (const uint8_t *) page.mv_data + page.mv_size;
+  if (found.mv_size != cursor->width || page.mv_size > LARGEST_PAGE_BYTES ||
+      page_end < first + cursor->width ||
+      memcmp (first, from->bytes, cursor->width) < (from_width > cursor->width ? 1 : 0) ||
+      memcmp (page_end - cursor->width, first, cursor->width) < 0)
     return index_txn_note (txn, MDB_CORRUPTED);
 
-  cursor->key = found.mv_data;
-  const uint8_t *page_end = (const uint8_t *) page.mv_data + page.mv_size;
+  cursor->key = first;
   size_t on_page = (size_t) (page_end - cursor->key) / cursor->width;
   size_t count = count_with_prefix (cursor, on_page, from);
   cursor->end = cursor->key + count * cursor->width;

@@ -12,15 +12,12 @@
 
 enum {
   MOST_READERS = 512,
-  /* LMDB reports a short write as EIO. With less than this free, the disk is the cause. */
-  FULL_DISK_BYTES = 1 << 20,
 };
 
 struct Index {
   MDB_env *env;
   int fd;
   bool has_lost_writes;
-  char *directory; /* the store's: a generation's own is renamed */
   MDB_dbi keys[KEY_TABLE_COUNT];
   MDB_dbi values[VALUE_TABLE_COUNT];
 };
@@ -88,23 +85,14 @@ file_is_short (Index *index)
   return fstat (index->fd, &file) == 0 && (uint64_t) file.st_size < size;
 }
 
-/* LMDB has no checksums, and gives up on some kinds of damage by aborting. */
-static void
-explain_abort (MDB_env *env G_GNUC_UNUSED, const char *message G_GNUC_UNUSED)
-{
-  g_warning ("the indexes are damaged; delete the store's index.mdb, and " ADVICE);
-}
-
 static bool
 open_environment (Index *index, const char *path, unsigned flags, GError **error)
 {
-  g_autofree char *generation = g_path_get_dirname (path);
-  index->directory = g_path_get_dirname (generation);
-
   /* Losing the last commit is harmless, since the log is replayed: hence MDB_NOMETASYNC. */
   flags |= MDB_NOSUBDIR | MDB_NOTLS | MDB_NOMETASYNC;
-  return succeeded (mdb_env_create (&index->env), error) &&
-         succeeded (mdb_env_set_assert (index->env, explain_abort), error) &&
+  g_autofree char *lock_path = g_strconcat (path, "-lock", NULL);
+  return disk_prepare_lmdb_lock (lock_path, MOST_READERS, error) &&
+         succeeded (mdb_env_create (&index->env), error) &&
          succeeded (mdb_env_set_maxdbs (index->env, KEY_TABLE_COUNT + VALUE_TABLE_COUNT), error) &&
          succeeded (mdb_env_set_maxreaders (index->env, MOST_READERS), error) &&
          succeeded (mdb_env_set_mapsize (index->env, disk_map_size ()), error) &&
@@ -205,7 +193,6 @@ void
 index_free (Index *index)
 {
   g_clear_pointer (&index->env, mdb_env_close);
-  g_free (index->directory);
   g_free (index);
 }
 
@@ -259,8 +246,8 @@ index_txn_commit (IndexTxn *txn, GError **error)
   Index *index = txn->index;
   close_cursors (txn);
   int result = mdb_txn_commit (g_steal_pointer (&txn->lmdb));
-  if (result == EIO && !disk_check_room (index->directory, FULL_DISK_BYTES, NULL))
-    result = ENOSPC;
+  if (result == EIO)
+    result = disk_explain_lmdb_eio (index->fd);
 
   /* A failed sync may have lost the previous commit's meta page, and later commits would overwrite
    * what the one before it points to. */

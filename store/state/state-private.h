@@ -26,7 +26,9 @@ struct StateTxn {
 bool state_check (int result, GError **error);
 
 #define state_fail_damaged(error)                                                                  \
-  roost_fail (error, ROOST_ERROR_CORRUPT, "the user state is damaged")
+  roost_fail (error, ROOST_ERROR_IO,                                                               \
+              "the user state is damaged; restore the store's `state` folder from a backup, or "   \
+              "move it away")
 
 /* Frees the space of some entries that have expired. Each write does a little of this. */
 bool state_txn_drop_expired (StateTxn *txn, GError **error);

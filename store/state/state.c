@@ -16,7 +16,6 @@ enum {
   STATE_FORMAT = 1,
   STATE_MAX_GIB = 4,
   MOST_READERS = 510,
-  LOCK_FILE_BYTES = 32 << 10, /* holds MOST_READERS */
   OPEN_ATTEMPTS = 5,
 };
 
@@ -45,8 +44,9 @@ state_check (int result, GError **error)
                        STATE_MAX_GIB);
   if (result > 0)
     return roost_fail_errno (error, result, "cannot use the user state");
-  return roost_fail (error, result == MDB_READERS_FULL ? ROOST_ERROR_LIMIT : ROOST_ERROR_CORRUPT,
-                     "cannot use the user state: %s", mdb_strerror (result));
+  if (result == MDB_READERS_FULL)
+    return roost_fail (error, ROOST_ERROR_LIMIT, "over %d reads are under way", MOST_READERS);
+  return state_fail_damaged (error);
 }
 
 static int
@@ -72,22 +72,6 @@ open_environment (const char *path, MDB_env **out)
   return MDB_SUCCESS;
 }
 
-/* LMDB maps its lock file without giving it any blocks, which on a full disk ends in SIGBUS. */
-static bool
-prepare_folder (const char *path, GError **error)
-{
-  if (!disk_make_directory (path, error))
-    return false;
-
-  g_autofree char *name = g_build_filename (path, LOCK_FILE, NULL);
-  int fd = open (name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (fd < 0)
-    return roost_fail_errno (error, errno, "cannot create %s", name);
-  int failure = posix_fallocate (fd, 0, LOCK_FILE_BYTES);
-  close (fd);
-  return failure == 0 || roost_fail_errno (error, failure, "cannot create %s", name);
-}
-
 static bool
 attach_locked (State *state, bool create, GError **error)
 {
@@ -95,7 +79,9 @@ attach_locked (State *state, bool create, GError **error)
   bool exists = access (data_file, F_OK) == 0 || errno != ENOENT;
   if (!exists && !create)
     return true;
-  if (!prepare_folder (state->path, error))
+  g_autofree char *lock_file = g_build_filename (state->path, LOCK_FILE, NULL);
+  if (!disk_make_directory (state->path, error) ||
+      !disk_prepare_lmdb_lock (lock_file, MOST_READERS, error))
     return false;
 
   /* Opening can fail while another process is closing the same environment. */
@@ -275,9 +261,9 @@ state_txn_commit (StateTxn *txn, GError **error)
   }
 
   int result = mdb_txn_commit (g_steal_pointer (&txn->lmdb));
-  /* LMDB reports the short write of a full disk as EIO. */
-  if (result == EIO && !disk_check_room (txn->state->path, 1 << 20, error))
-    return false;
+  int fd;
+  if (result == EIO && mdb_env_get_fd (txn->state->env, &fd) == MDB_SUCCESS)
+    result = disk_explain_lmdb_eio (fd);
   if (!state_check (result, error))
     return false;
   if (txn->announced)

@@ -21,6 +21,7 @@ typedef uint64_t Fingerprint;
 
 typedef struct {
   CheckReport *report;
+  GCancellable *cancellable;
   Generation *generation;
   IndexSummary summary;
 
@@ -179,6 +180,8 @@ check_records (Check *check, GError **error)
   uint64_t end = check->summary.log_length;
   const RecordHead *head;
   for (uint64_t offset = LOG_FIRST_OFFSET; offset < end; offset += head->size) {
+    if (g_cancellable_set_error_if_cancelled (check->cancellable, error))
+      return false;
     head = log_read (log, offset, end);
     if (head == NULL)
       return log_report_damage (offset, error);
@@ -235,13 +238,15 @@ check_event (Check *check, const Event *event, uint64_t offset)
 }
 
 /* The second pass, with all facts known. */
-static void
-check_events (Check *check, bool deep)
+static bool
+check_events (Check *check, bool deep, GError **error)
 {
   const Log *log = check->generation->log;
   const RecordHead *head;
   for (uint64_t offset = LOG_FIRST_OFFSET;
        (head = log_peek (log, offset, check->summary.log_length)) != NULL; offset += head->size) {
+    if (g_cancellable_set_error_if_cancelled (check->cancellable, error))
+      return false;
     const Event *event = record_as_event (head);
     if (event == NULL)
       continue;
@@ -252,6 +257,7 @@ check_events (Check *check, bool deep)
     expect (check, !deep || event_verify (event, NULL) != NULL,
             "the event at byte %" PRIu64 " does not verify", offset);
   }
+  return true;
 }
 
 static void
@@ -277,15 +283,16 @@ compare_totals (Check *check)
 }
 
 bool
-check_store (Store *store, bool deep, CheckReport *report, GError **error)
+check_store (Store *store, bool deep, CheckReport *report, GCancellable *cancellable,
+             GError **error)
 {
   report->problems = g_ptr_array_new_with_free_func (g_free);
-  g_auto (Check) check = { .report = report };
+  g_auto (Check) check = { .report = report, .cancellable = cancellable };
   pending_init (&check.log_facts, &(Watermarks){ 0 });
 
   g_autoptr (GError) failure = NULL;
-  if (read_indexes (&check, store, &failure) && check_records (&check, &failure)) {
-    check_events (&check, deep);
+  if (read_indexes (&check, store, &failure) && check_records (&check, &failure) &&
+      check_events (&check, deep, &failure)) {
     compare_totals (&check);
   } else if (roost_error_is_damage (failure)) {
     expect (&check, false, "%s", failure->message);

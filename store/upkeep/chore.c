@@ -1,5 +1,7 @@
 #include "store/upkeep/chore.h"
 
+#include "store/damage-note.h"
+#include "store/upkeep/check.h"
 #include "store/upkeep/pins.h"
 #include "store/upkeep/prune.h"
 #include "store/upkeep/survey.h"
@@ -13,7 +15,8 @@ enum {
 struct Chore {
   RebuildMode mode;
   uint64_t max_size; /* 0 unless it is a maintenance */
-  Filter *prune;     /* or NULL */
+  bool checks;
+  Filter *prune; /* or NULL */
   uint64_t last_arrival;
 
   Store *store;
@@ -29,6 +32,12 @@ chore_new_maintenance (uint64_t max_size)
   Chore *chore = g_new0 (Chore, 1);
   chore->max_size = max_size;
   return chore;
+}
+
+void
+chore_add_check (Chore *chore)
+{
+  chore->checks = true;
 }
 
 static bool
@@ -85,15 +94,31 @@ chore_begin (Chore *chore, StoreWriter *writer, GError **error)
   return chore->rebuild != NULL;
 }
 
+/* Fails with an error that counts as damage if there is any sign of it. */
+static bool
+look_for_damage (const Chore *chore, GCancellable *cancellable, GError **error)
+{
+  if (damage_note_exists (store_get_directory (chore->store)))
+    return roost_fail (error, ROOST_ERROR_BAD_INDEX, DAMAGE_NOTE_CAUSE);
+
+  g_auto (CheckReport) report = { 0 };
+  return !chore->checks ||
+         (check_store (chore->store, false, &report, cancellable, error) &&
+          (report.problems->len == 0 || roost_fail (error, ROOST_ERROR_BAD_INDEX, "%s",
+                                                    (const char *) report.problems->pdata[0])));
+}
+
 static bool
 plan_maintenance (Chore *chore, GCancellable *cancellable, GError **error)
 {
   Survey survey;
   g_autoptr (GError) failure = NULL;
-  if (!survey_store (chore->store, chore->state, chore->max_size, &survey, cancellable, &failure)) {
-    /* The compaction will meet the same damage, and turn into the repair that it takes. */
-    if (roost_error_is_damage (failure))
+  if (!look_for_damage (chore, cancellable, &failure) ||
+      !survey_store (chore->store, chore->state, chore->max_size, &survey, cancellable, &failure)) {
+    if (roost_error_is_damage (failure)) {
+      rebuild_make_repair (chore->rebuild, failure);
       return true;
+    }
     g_propagate_error (error, g_steal_pointer (&failure));
     return false;
   }

@@ -13,6 +13,9 @@ typedef struct Chore Chore;
 /* Evicts, compacts or repairs, as far as a survey finds that there is need. */
 Chore *chore_new_maintenance (uint64_t max_size);
 
+/* Has a maintenance begin with all that `roost check` does. */
+void chore_add_check (Chore *chore);
+
 /* "compact" or "reindex", which take no arguments, or "prune", which takes a `filter` and may take
  * the `last_arrival` that it reaches to. */
 Chore *chore_new_command (const char *name, const json_t *arguments, GError **error);

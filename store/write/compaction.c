@@ -21,8 +21,8 @@ carry_fact (const Fact *fact, void *data)
   Slice *slice = data;
   Fact current;
   if (slice->failure == NULL &&
-      index_txn_get_fact (&slice->snapshot->txn, &fact->subject, &current) &&
-      !rules_fact_outranks (&current, fact))
+      (!index_txn_get_fact (&slice->snapshot->txn, &fact->subject, &current) ||
+       !rules_fact_outranks (&current, fact)))
     ledger_add_fact (slice->rebuild->ledger, fact, &slice->failure);
 }
 

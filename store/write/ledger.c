@@ -117,6 +117,13 @@ learn_event (Ledger *ledger, const Event *event, uint64_t offset)
   rules_foreach_fact (event, learn_fact, ledger);
 }
 
+static bool
+is_held (const Ledger *ledger, const EventId *id)
+{
+  return pending_find (&ledger->pending, id) != NULL ||
+         snapshot_find_held (ledger->committed, id) != NULL;
+}
+
 bool
 ledger_replay_next (Ledger *ledger, uint64_t end, GError **error)
 {
@@ -128,6 +135,10 @@ ledger_replay_next (Ledger *ledger, uint64_t end, GError **error)
   Record record;
   if (!record_decode (head, &record, error) || !begin_change (ledger, error))
     return false;
+
+  /* Damaged indexes can let an event in twice, and only a new log is rid of that. */
+  if (record.type == RECORD_EVENT && is_held (ledger, &record.event->id))
+    return log_report_damage (offset, error);
 
   if (record.type == RECORD_EVENT)
     learn_event (ledger, record.event, offset);

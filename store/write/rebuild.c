@@ -83,6 +83,15 @@ rebuild_set_removal (Rebuild *rebuild, Removal *removal)
 }
 
 void
+rebuild_make_repair (Rebuild *rebuild, const GError *damage)
+{
+  /* What follows the semicolon is advice to do just this. */
+  g_message ("repairing the store, since %.*s", (int) strcspn (damage->message, ";"),
+             damage->message);
+  rebuild->mode = MAX (rebuild->mode, REBUILD_REINDEX);
+}
+
+void
 rebuild_spare (Rebuild *rebuild, const EventId *id)
 {
   g_array_append_vals (rebuild->spared, id, 1);

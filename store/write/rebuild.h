@@ -48,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rebuild, rebuild_free)
 /* Before rebuild_run(). Takes @removal, which may be NULL. Only a compaction heeds it. */
 void rebuild_set_removal (Rebuild *rebuild, Removal *removal);
 
+/* Before rebuild_run(): has it trust only the log, and tells the user that @damage is why. */
+void rebuild_make_repair (Rebuild *rebuild, const GError *damage);
+
 /* Checks for free space first. */
 bool rebuild_run (Rebuild *rebuild, GCancellable *cancellable, GError **error);
 

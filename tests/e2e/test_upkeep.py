@@ -2,13 +2,16 @@
 
 import json
 import pathlib
+import random
+import resource
+import signal
 import subprocess
 import time
 
 import pytest
 
 from support import nostr
-from support.programs import wait_until
+from support.programs import ROOST, wait_until
 from support.relay import Relay
 
 ME, FRIEND, STRANGER = (nostr.Key(name) for name in ("me", "friend", "stranger"))
@@ -64,10 +67,6 @@ def test_pulling_five_times_the_cap(programs):
         wait_until(lambda: ids(pinned) <= stored(programs), "the pinned events")
         daemon.stop()
         programs.roostd_once(*flags)
-
-        daemon = programs.roostd()
-        wait_for_rest(daemon)
-        daemon.stop()
         assert size_on_disk(programs.data_dir) <= 1.1 * cap
         kept = stored(programs)
         assert ids(imported + pinned + flood[-100:]) <= kept
@@ -101,6 +100,17 @@ def test_prune_asks_and_frees_the_disk(either_way):
     assert "Removed 300 events" in agreed.stdout
     assert stored(programs) == ids(kept)
     assert size_on_disk(programs.data_dir) < before / 10
+
+
+def test_what_was_pruned_is_not_pulled_again(programs, tmp_path):
+    events = notes(FRIEND, 30, since=int(time.time()) - 20 * 86400)
+    programs.roost("import", "-", input=lines(events), data_dir=tmp_path / "relay")
+    relay = programs.roostd("--listen", "0", data_dir=tmp_path / "relay")  # it speaks NIP-77
+    flags = ("--no-discovery", "--relay", relay.url, "--follow", FRIEND.pubkey)
+    programs.roostd_once(*flags)
+    programs.roost("prune", "--until", events[9]["created_at"], "--yes")
+    programs.roostd_once(*flags)
+    assert stored(programs) == ids(events[10:])
 
 
 def test_a_subscription_lives_through_new_generations(programs, daemon):
@@ -180,6 +190,61 @@ def test_missing_indexes_are_rebuilt_at_the_start(programs):
     assert ids(programs.roostd().connect().query({})) == ids(events)
 
 
+def test_damage_that_a_read_meets_is_mended_at_once(programs, daemon):
+    events = notes(FRIEND, 30)
+    programs.roost("import", "-", input=lines(events))
+    wait_for_rest(daemon)
+    damage(programs, events[12]["content"])
+
+    assert "damaged at byte" in programs.roost("export", status=1).stderr
+    wait_until(lambda: "set aside" in daemon.log, "the repair")
+    assert stored(programs) == ids(events[:12] + events[13:])
+
+
+def test_a_wrong_key_is_mended_at_the_start(programs):
+    events = notes(FRIEND, 30)
+    programs.roost("import", "-", input=lines(events))
+    index = next(programs.data_dir.glob("generation-*/index.mdb"))
+    digest = bytes.fromhex(events[3]["id"])[-8:]
+    index.write_bytes(index.read_bytes().replace(digest, digest[:7] + bytes([digest[7] ^ 1])))
+    lookup = json.dumps({"ids": [events[3]["id"]]})
+    assert not stored(programs, lookup)
+
+    daemon = programs.roostd()
+    wait_for_rest(daemon)
+    assert "since the id index does not match the log" in daemon.log
+    assert stored(programs, lookup) == ids(events[3:4])
+
+
+@pytest.mark.parametrize("junk", [bytes, random.Random(1).randbytes], ids=["zeros", "garbage"])
+def test_indexes_that_crash_lmdb_are_mended_by_the_next_run(programs, junk):
+    events = notes(FRIEND, 30)
+    programs.roost("import", "-", input=lines(events))
+    index = next(programs.data_dir.glob("generation-*/index.mdb"))
+    meta_pages = 2 * resource.getpagesize()
+    index.write_bytes(index.read_bytes()[:meta_pages] + junk(index.stat().st_size - meta_pages))
+
+    command = [ROOST, "--data-dir", programs.data_dir, "count"]
+    failed = subprocess.run(command, capture_output=True, text=True, env=programs.env)
+    assert failed.returncode != 0 and "`roost reindex`" in failed.stderr
+    assert ids(programs.roostd().connect().query({})) == ids(events)
+    assert not (programs.data_dir / "damage.seen").exists()
+
+
+def test_a_crash_has_the_indexes_rebuilt(programs, daemon):
+    daemon.process.send_signal(signal.SIGABRT)
+    assert daemon.process.wait() != 0
+    daemon.kill()
+    assert "Roost has crashed" in daemon.log
+    assert "repairing the store" in programs.roostd().log
+
+
+def test_a_damaged_user_state_is_named(programs):
+    programs.roost("kv", "set", "script", "cursor", "7")
+    (programs.data_dir / "state" / "data.mdb").write_bytes(b"garbage" * 5000)
+    assert "user state is damaged" in programs.roostd_once(status=1).log
+
+
 def test_a_second_daemon_exits(programs, daemon):
     second = programs.roostd(wait=False)
     assert second.wait() == 1
@@ -217,6 +282,22 @@ def test_import_onto_a_full_disk(programs, small_disk):
     assert ids(early) <= stored(programs, data_dir=data_dir)
     programs.roost("check", data_dir=data_dir)
     assert "is free" in programs.roost("compact", data_dir=data_dir, status=1).stderr
+
+
+def test_starting_and_reading_on_a_full_disk(small_disk, programs):
+    data_dir, events = small_disk / "store", notes(FRIEND, 10)
+    programs.roost("import", "-", input=lines(events), data_dir=data_dir)
+    (data_dir / "damage.seen").touch()
+    fill(small_disk)
+
+    assert stored(programs, data_dir=data_dir) == ids(events)
+    daemon = programs.roostd(data_dir=data_dir)
+    assert ids(daemon.connect().query({})) == ids(events)
+    daemon.stop()
+
+    next(data_dir.glob("generation-*/index.mdb-lock")).unlink()
+    fill(small_disk)
+    assert "No space left" in programs.roost("count", data_dir=data_dir, status=1).stderr
 
 
 def test_the_daemon_outlasts_a_full_disk(small_disk, programs):

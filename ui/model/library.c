@@ -1,5 +1,6 @@
 #include "ui/model/library.h"
 
+#include "store/damage-note.h"
 #include "store/watch.h"
 #include "ui/model/idioms.h"
 #include "ui/text/wording.h"
@@ -178,6 +179,7 @@ roost_library_open (const char *data_dir, bool offline, GError **error)
   g_autoptr (RoostLibrary) self = g_object_new (ROOST_TYPE_LIBRARY, NULL);
   self->paths = paths_new (data_dir);
   const char *folder = self->paths->store;
+  damage_note_leave_on_crash (folder);
 
   /* The watches come first, so that no commit falls between reading and watching. */
   if ((self->events_watch = watch_new (folder, WATCH_EVENTS, on_changed, self, error)) == NULL ||

@@ -311,7 +311,7 @@ test_damage_is_survived_and_found (World *world, const void *seed G_GNUC_UNUSED)
     g_assert_true (round > 0 || error != NULL);
 
     g_auto (CheckReport) report = { 0 };
-    g_assert_true (check_store (world->scratch->store, false, &report, NULL));
+    g_assert_true (check_store (world->scratch->store, false, &report, NULL, NULL));
     g_assert_cmpuint (report.problems->len, ==, 1);
     g_assert_cmpstr (report.problems->pdata[0], ==, "the search index does not match the log");
   }

@@ -94,7 +94,7 @@ assert_sound (Store *store)
 {
   g_autoptr (GError) error = NULL;
   g_auto (CheckReport) report = { 0 };
-  check_store (store, false, &report, &error);
+  check_store (store, false, &report, NULL, &error);
   g_assert_no_error (error);
   g_assert_cmpstr (report.problems->len > 0 ? report.problems->pdata[0] : NULL, ==, NULL);
 }

@@ -99,7 +99,7 @@ static void
 assert_check_says (Store *store, bool deep, const char *pattern)
 {
   g_auto (CheckReport) report = { 0 };
-  g_assert_true (check_store (store, deep, &report, NULL));
+  g_assert_true (check_store (store, deep, &report, NULL, NULL));
   g_assert_cmpuint (report.problems->len, >, 0);
   g_assert_true (g_pattern_match_simple (pattern, report.problems->pdata[0]));
 }
@@ -151,6 +151,7 @@ test_damage_in_the_middle (Fixture *fixture, const void *data G_GNUC_UNUSED)
   g_assert_false (snapshot_find (snapshot, &changed->id, &found, &error));
   g_assert_error (error, ROOST_ERROR, ROOST_ERROR_CORRUPT);
 
+  g_test_expect_message (NULL, G_LOG_LEVEL_MESSAGE, "repairing the store, since*");
   g_test_expect_message (NULL, G_LOG_LEVEL_MESSAGE, "*damaged and are set aside in*");
   g_autoptr (State) state = state_open (fixture->directory, NULL);
   g_autoptr (json_t) result = run_chore (fixture->writer, state, chore_new_maintenance (1 << 30));
@@ -222,8 +223,12 @@ test_check_finds_a_wrong_key (Fixture *fixture, const void *data G_GNUC_UNUSED)
 
   reopen (fixture);
   assert_check_says (fixture->store, false, "the id index does not match the log");
+
+  /* The note is taken for a new one, but the repair leaves it there only once. */
+  g_assert_cmpint (add_from (fixture->writer, note, (Provenance){ 0 }), ==, STORE_ADDED);
   rebuild (fixture->writer, "reindex");
   assert_kept (fixture, 0, 0);
+  g_assert_cmpuint (stats_of (fixture->store).events, ==, NOTES);
 }
 
 static void
