@@ -3,7 +3,6 @@
 #pragma once
 
 #include <gio/gio.h>
-#include <stdatomic.h>
 
 #include "store/views/viewer.h"
 
@@ -12,7 +11,7 @@ typedef struct ThreadOutline ThreadOutline;
 /* What one page leaves behind to spare the next some work. Starts as zeros; threads may share it.
  */
 typedef struct {
-  ThreadOutline *_Atomic thread;
+  ThreadOutline *thread;
 } ViewMemo;
 
 void view_memo_clear (ViewMemo *memo);

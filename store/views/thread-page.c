@@ -52,18 +52,18 @@ outline_free (ThreadOutline *outline)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ThreadOutline, outline_free)
 
-/* Puts @outline, which may be NULL, in place of the one that is returned. */
-static ThreadOutline *
-swap_outline (ViewMemo *memo, ThreadOutline *outline)
+/* Takes @outline, which may be NULL, in place of the one that is kept. */
+static void
+keep_outline (ViewMemo *memo, ThreadOutline *outline)
 {
-  return atomic_exchange (&memo->thread, outline);
+  ThreadOutline *old = g_atomic_pointer_exchange (&memo->thread, outline);
+  g_clear_pointer (&old, outline_free);
 }
 
 void
 view_memo_clear (ViewMemo *memo)
 {
-  ThreadOutline *outline = swap_outline (memo, NULL);
-  g_clear_pointer (&outline, outline_free);
+  keep_outline (memo, NULL);
 }
 
 /* A page goes on after a note, so that new replies above it repeat nothing. */
@@ -75,7 +75,7 @@ outline_resume (const ViewRequest *request, const Pointer *focus, const char *af
     return NULL;
 
   g_autoptr (ThreadOutline) kept =
-      request->memo != NULL ? swap_outline (request->memo, NULL) : NULL;
+      request->memo != NULL ? g_atomic_pointer_exchange (&request->memo->thread, NULL) : NULL;
   if (kept != NULL && pointer_equal (kept->asked_for, focus) &&
       bytes32_equal (&kept->rows[kept->next - 1].id, &last))
     return g_steal_pointer (&kept);
@@ -135,6 +135,6 @@ thread_page_list (Call *call, const Pointer *focus, GError **error)
 
   call_set_next (call, bytes32_to_hex (&outline->rows[outline->next - 1].id).text);
   if (request->memo != NULL)
-    outline = swap_outline (request->memo, outline);
+    keep_outline (request->memo, g_steal_pointer (&outline));
   return true;
 }

@@ -210,7 +210,7 @@ test_real_events_in_every_view (void)
     texts += event->kind == KIND_NOTE || event->kind == KIND_COMMENT || event->kind == KIND_ARTICLE;
   }
 
-  g_assert_cmpuint (count_items (world, "search", test_json ("{'words':'-absent'}")), ==, texts);
+  g_assert_cmpuint (count_items (world, "search", test_json ("{'words':'-zq9xj7'}")), ==, texts);
   g_assert_cmpuint (count_items (world, "feed", test_json ("{'show':'all'}")), >, texts);
   g_assert_cmpuint (count_items (world, "hashtag", test_json ("{'hashtag':'nostr'}")), >, 0);
   g_assert_cmpuint (count_items (world, "people", test_json ("{'words':'a'}")), ==,
