@@ -1,7 +1,7 @@
 #include "store/index/cursor.h"
 
 enum {
-  LARGEST_PAGE_BYTES = 32 << 10,
+  MOST_KEYS_A_PAGE = 8192, /* of LMDB's largest, at four bytes each */
 };
 
 static bool
@@ -51,16 +51,17 @@ load_window (KeyCursor *cursor, IndexTxn *txn, const Key *from, size_t from_widt
   if (!index_txn_note (txn, mdb_cursor_get (lmdb, &holder, &page, MDB_GET_MULTIPLE)))
     return false;
 
-  /* On a damaged page a walk could go round in circles, or off the end. */
   const uint8_t *first = found.mv_data, *page_end = (const uint8_t *) page.mv_data + page.mv_size;
-  if (found.mv_size != cursor->width || page.mv_size > LARGEST_PAGE_BYTES ||
-      page_end < first + cursor->width ||
-      memcmp (first, from->bytes, cursor->width) < (from_width > cursor->width ? 1 : 0) ||
-      memcmp (page_end - cursor->width, first, cursor->width) < 0)
+  size_t on_page = (size_t) (page_end - first) / cursor->width;
+
+  /* On a damaged page a walk could go round in circles, or off the end. */
+  int least_order = from_width > cursor->width ? 1 : 0;
+  if (found.mv_size != cursor->width || on_page == 0 || on_page > MOST_KEYS_A_PAGE ||
+      memcmp (first, from->bytes, cursor->width) < least_order ||
+      memcmp (first + (on_page - 1) * cursor->width, first, cursor->width) < 0)
     return index_txn_note (txn, MDB_CORRUPTED);
 
   cursor->key = first;
-  size_t on_page = (size_t) (page_end - cursor->key) / cursor->width;
   size_t count = count_with_prefix (cursor, on_page, from);
   cursor->end = cursor->key + count * cursor->width;
   cursor->is_last_window = count < on_page;
