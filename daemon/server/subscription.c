@@ -253,10 +253,17 @@ read_stored (Subscription *subscription, Snapshot *snapshot, int64_t deadline, G
     subscription->horizon = last_arrival;
   subscription->has_horizon = true;
 
-  for (;;) {
-    const Event *event = NULL;
+  /* After a commit the first step opens every cursor again, which for thousands of values outlasts
+   * a slice. The query gets as long again to read, or steady writes would leave it a few events a
+   * turn. */
+  const Event *event = NULL;
+  int64_t start = g_get_monotonic_time ();
+  QueryStatus status = query_next (subscription->query, snapshot, &event, error);
+  int64_t now = g_get_monotonic_time ();
 
-    switch (query_next (subscription->query, snapshot, &event, error)) {
+  deadline = MAX (deadline, now + (now - start));
+  for (;; status = query_next (subscription->query, snapshot, &event, error)) {
+    switch (status) {
     case QUERY_FOUND:
       if (!take_stored (subscription, event, error))
         return false;
@@ -264,7 +271,9 @@ read_stored (Subscription *subscription, Snapshot *snapshot, int64_t deadline, G
         return true;
       break;
     case QUERY_PAUSED:
-      return true;
+      if (g_get_monotonic_time () >= deadline)
+        return true;
+      break;
     case QUERY_DONE:
       finish_stored (subscription, last_arrival);
       return true;
