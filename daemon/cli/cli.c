@@ -68,15 +68,17 @@ cli_snapshot (Cli *cli, GError **error)
 Viewer *
 cli_load_viewer (Cli *cli, GError **error)
 {
-  /* User state has the settings as they last were in force, so a faulty file stops no reading. */
+  /* User state has the settings as they last were in force, so a faulty file stops no reading.
+   * While roostd runs they alone count, as its flags may override the file. */
+  g_autoptr (Client) daemon = client_connect (cli->paths, NULL);
   g_autoptr (GError) fault = NULL;
   g_autoptr (Settings) settings = settings_load (cli->paths->settings, NULL, &fault);
   ViewerSettings own = { 0 };
-  if (settings != NULL)
+  if (settings == NULL)
+    cli_say (cli, "roost: %s", fault->message);
+  else if (daemon == NULL)
     own = (ViewerSettings){ settings->account, (const Pubkey *) settings->follows->data,
                             settings->follows->len };
-  else
-    cli_say (cli, "roost: %s", fault->message);
 
   State *state = cli_get_state (cli, error);
   g_autoptr (Snapshot) snapshot = state != NULL ? cli_snapshot (cli, error) : NULL;

@@ -143,6 +143,8 @@ def test_flags_override_the_file_and_reach_the_views(programs):
     client.publish(ALICE.event(1, "alice's"), BOB.event(1, "bob's"))
     assert client.call("reload") == {}
     assert [item["event"]["content"] for item in client.call("feed")["items"]] == ["bob's"]
+    shown = programs.roost("feed").stdout
+    assert "bob's" in shown and "alice's" not in shown
     daemon.stop()
     assert daemon.log == ""
     assert "bob's" in programs.roost("feed").stdout
