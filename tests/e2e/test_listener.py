@@ -175,11 +175,16 @@ def test_direct_messages_go_only_to_their_parties(daemon):
         assert client.query({"ids": [event["id"] for event in stored]}) == []
         assert client.query({"limit": 1}) == [note]
         assert client.count({"#p": [BOB.pubkey]}) == 0
+        assert client.count({}) == 1
+        assert client.query({"search": "secret"}) == []
         client.send("NEG-OPEN", "n", {}, "6100000200")  # an empty set: the answer lists all ids
         answer = client.receive()[2]
         assert note["id"] in answer and not any(event["id"] in answer for event in stored)
+    assert strangers[1].count({"kinds": [1, 4, 1059]}) == 1
+    assert strangers[1].query({"kinds": [4, 1059], "search": "secret"}) == []
     for client in parties:
         assert client.query({"kinds": [4, 1059]}) == stored
+        assert client.count({"kinds": [1, 4, 1059]}) == 3
 
     for client in strangers + parties:
         client.subscribe("live", {"limit": 0})
