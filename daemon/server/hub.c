@@ -69,6 +69,7 @@ hub_new (Store *store, Ingest *ingest, Commands *commands, Sync *sync, const Set
   hub->sync = sync;
   hub->settings = settings;
   hub->live = live_new (store);
+  hub->parser = message_parser_new ();
   ingest_add_commit_hook (ingest, on_commit, hub);
   g_source_attach (&hub->source, g_main_context_get_thread_default ());
   return hub;
@@ -79,6 +80,7 @@ hub_free (Hub *hub)
 {
   g_assert (hub->sessions.length == 0);
   ingest_remove_commit_hook (hub->ingest, on_commit, hub);
+  message_parser_free (hub->parser);
   live_free (hub->live);
   g_source_destroy (&hub->source);
   g_source_unref (&hub->source);

@@ -7,6 +7,7 @@
 #include "daemon/config/settings.h"
 #include "daemon/ingest/ingest.h"
 #include "daemon/server/commands.h"
+#include "daemon/server/message-parser.h"
 #include "daemon/sync/sync.h"
 
 #define HUB_SLICE_USEC 500
@@ -25,6 +26,7 @@ typedef struct {
   const Settings *settings;
 
   Live *live;
+  MessageParser *parser;
   GQueue sessions; /* Session */
   GQueue waiting;  /* Session, for a turn */
   bool is_resting;

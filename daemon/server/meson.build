@@ -14,6 +14,7 @@ daemon_sources += files(
   'live.c',
   'logging.c',
   'match-index.c',
+  'message-parser.c',
   'publish.c',
   'reconciliation.c',
   'reload.c',

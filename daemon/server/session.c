@@ -34,6 +34,8 @@ leave_queue (Session *session)
 void
 session_free (Session *session)
 {
+  g_cancellable_cancel (session->parsing);
+  g_clear_object (&session->parsing);
   session_calls_cancel (session, NULL);
   g_hash_table_unref (session->subscriptions);
   g_clear_pointer (&session->source, ingest_source_free);
@@ -80,20 +82,24 @@ has_answered_all (const Session *session)
   return session->working.length == 0 && session->unanswered == 0 && session->calls.length == 0;
 }
 
+static bool
+can_take_input (const Session *session)
+{
+  return !session->is_out_of_time && !session->awaits_call && session->parsing == NULL &&
+         !(session->source != NULL && ingest_source_is_full (session->source)) &&
+         transport_get_backlog (session->transport) < BACKLOG_STOPS_INPUT;
+}
+
 /* Sends what was written, and arranges what is to happen next. */
 static void
 settle (Session *session)
 {
   transport_flush (session->transport);
-
-  size_t backlog = transport_get_backlog (session->transport);
-  bool ingest_is_full = session->source != NULL && ingest_source_is_full (session->source);
-
-  transport_set_paused (session->transport, session->is_out_of_time || session->awaits_call ||
-                                                ingest_is_full || backlog >= BACKLOG_STOPS_INPUT);
+  transport_set_paused (session->transport, !can_take_input (session));
   if (session->is_out_of_time || can_work (session))
     session_wake (session);
 
+  size_t backlog = transport_get_backlog (session->transport);
   session->stall_backlog = MAX (backlog, session->stall_timer != 0 ? session->stall_backlog : 0);
   if (backlog > 0 && session->stall_timer == 0)
     session->stall_timer =
@@ -206,26 +212,47 @@ obey (Session *session, ClientMessage *message, size_t size)
   }
 }
 
+/* A MessageParsedFunc. */
 static void
-handle (Session *session, Text text)
+on_parsed (void *data, ClientMessage *message, size_t size, const GError *error)
 {
-  g_auto (ClientMessage) message = { 0 };
-  g_autoptr (GError) error = NULL;
+  Session *session = data;
 
-  if (text.data == NULL) {
-    roost_set_error (&error, ROOST_ERROR_LIMIT, "the message is longer than the limit of %d MiB",
-                     LIMIT_MESSAGE_BYTES >> 20);
-  } else if (client_message_parse (text, &message, &error)) {
-    obey (session, &message, text.length);
+  if (session->parsing != NULL)
+    session_wake (session);
+  g_clear_object (&session->parsing);
+
+  if (error == NULL) {
+    obey (session, message, size);
     return;
   }
 
   /* A refusal tells the client that whatever had this id is over. */
-  if (message.subscription != NULL)
+  if (message->subscription != NULL)
     subscription_close (
-        session, message.type == CLIENT_MESSAGE_NEG_MSG ? CLIENT_MESSAGE_NEG_OPEN : message.type,
-        message.subscription);
-  session_refuse (session, &message, reason_from_error (error), error->message);
+        session, message->type == CLIENT_MESSAGE_NEG_MSG ? CLIENT_MESSAGE_NEG_OPEN : message->type,
+        message->subscription);
+  session_refuse (session, message, reason_from_error (error), error->message);
+}
+
+static void
+parse (Session *session, Text text)
+{
+  g_auto (ClientMessage) message = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  if (text.length >= MESSAGE_PARSER_MIN_BYTES) {
+    session->parsing = g_cancellable_new ();
+    message_parser_submit (session->hub->parser, text, session->parsing, on_parsed, session);
+    return;
+  }
+
+  if (text.data == NULL)
+    roost_set_error (&error, ROOST_ERROR_LIMIT, "the message is longer than the limit of %d MiB",
+                     LIMIT_MESSAGE_BYTES >> 20);
+  else
+    client_message_parse (text, &message, &error);
+  on_parsed (session, &message, text.length, error);
 }
 
 void
@@ -240,7 +267,7 @@ session_receive (void *data, Text message)
     session->deadline = g_get_monotonic_time () + HUB_SLICE_USEC;
   }
 
-  handle (session, message);
+  parse (session, message);
   work (session);
   session->is_out_of_time = g_get_monotonic_time () >= session->deadline;
   settle (session);

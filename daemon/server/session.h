@@ -35,6 +35,8 @@ struct Session {
   size_t request_bytes;      /* of the messages that opened them */
   size_t reconciled_events;  /* in their NIP-77 sets */
 
+  GCancellable *parsing; /* while a long message is with the parser, and input waits for it */
+
   IngestSource *source; /* NULL before the first EVENT */
   size_t unanswered;    /* EVENTs and NEG-OPENs whose answers are being made on other threads */
 

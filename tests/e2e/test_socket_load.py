@@ -2,6 +2,7 @@
 
 import collections
 import concurrent.futures
+import pathlib
 import socket
 
 import pytest
@@ -92,6 +93,31 @@ def test_a_flood_of_writes_is_answered_in_full_and_in_order(daemon, transport):
     assert answers == [["OK", event["id"], True, ""] for event in events]
 
 
+def page_faults(daemon):
+    """Of the loop's thread, and of all threads."""
+    folder = pathlib.Path(f"/proc/{daemon.process.pid}")
+    return [int(path.read_text().split()[9])
+            for path in (folder / "task" / folder.name / "stat", folder / "stat")]
+
+
+def test_a_long_message_keeps_its_place_and_holds_up_nobody_else(daemon, transport):
+    client, other = getattr(daemon, transport)(), daemon.connect()
+    client.send_text(b'["COUNT","long",{}]'.ljust(100_000))
+    client.send("COUNT", "short", {})
+    assert [client.receive()[1] for _ in range(2)] == ["long", "short"]
+
+    # The thread that builds its tree of 50 MB takes most of the faults.
+    before = page_faults(daemon)
+    client.send_text(b'["REQ","s",' + b"{}," * 250_000 + b"0]")
+    assert client.receive()[0] == "CLOSED"
+    on_loop, in_all = (now - then for now, then in zip(page_faults(daemon), before))
+    assert on_loop < in_all / 2
+
+    client.send_text(b'["REQ","s",' + b"{}," * 100_000 + b"0]")
+    client.close()
+    wait_until(lambda: sum(other.call("status")["clients"].values()) == 1)
+
+
 def test_many_subscriptions_get_each_event_exactly_once(daemon):
     connections, count = (500, 5000) if LONG else (60, 300)
     authors = [Key(f"author {n}") for n in range(100)]
@@ -146,8 +172,9 @@ def test_the_unix_socket_answers_a_client_that_has_closed_its_sending_side(daemo
 
 def test_what_a_client_sent_before_it_left_is_stored(daemon):
     client = daemon.connect()
-    for n in range(500):
+    for n in range(499):
         client.send("EVENT", ALICE.event(1, str(n)))
+    client.send("EVENT", *bulky(1, 1, size=100_000))
     client.close()
     watcher = daemon.connect()
     wait_until(lambda: watcher.count({}) == 500)
