@@ -5,7 +5,6 @@
 #include "store/stated-limits.h"
 
 #define MAX_REFUSED_ORIGINS 32
-#define MAX_SUBSCRIPTION_ID_LENGTH 64
 
 struct WebsocketServer {
   Hub *hub;
@@ -88,7 +87,7 @@ describe (GString *out, void *data)
       json_pack ("{si si si si si si si sb sb sb}", "max_message_length", LIMIT_MESSAGE_BYTES,
                  "max_event_length", LIMIT_EVENT_BYTES, "max_subscriptions", LIMIT_SUBSCRIPTIONS,
                  "max_filters", LIMIT_REQUEST_FILTERS, "max_filter_values", LIMIT_FILTER_VALUES,
-                 "max_subid_length", MAX_SUBSCRIPTION_ID_LENGTH, "created_at_upper_limit",
+                 "max_subid_length", LIMIT_SUBSCRIPTION_ID_CHARACTERS, "created_at_upper_limit",
                  LIMIT_FUTURE_SECONDS, "auth_required", false, "payment_required", false,
                  "restricted_writes", access_restricts_writes (is_exposed, server->settings));
   g_autoptr (json_t) document =

@@ -7,7 +7,6 @@
 #include "store/stated-limits.h"
 
 enum {
-  SUBSCRIPTION_MAX_CHARACTERS = 64, /* NIP-01 */
   SUBSCRIPTION_MAX_ECHOED_BYTES = 1024,
 };
 
@@ -51,10 +50,10 @@ envelope_read_subscription (const json_t *array, char **out, GError **error)
 
   if (id.length <= SUBSCRIPTION_MAX_ECHOED_BYTES)
     *out = g_strdup (id.data);
-  if (id.length == 0 || (id.length > SUBSCRIPTION_MAX_CHARACTERS &&
-                         g_utf8_strlen (id.data, -1) > SUBSCRIPTION_MAX_CHARACTERS))
+  if (id.length == 0 || (id.length > LIMIT_SUBSCRIPTION_ID_CHARACTERS &&
+                         g_utf8_strlen (id.data, -1) > LIMIT_SUBSCRIPTION_ID_CHARACTERS))
     return roost_fail (error, ROOST_ERROR_INVALID, "a subscription id has 1 to %d characters",
-                       SUBSCRIPTION_MAX_CHARACTERS);
+                       LIMIT_SUBSCRIPTION_ID_CHARACTERS);
   return true;
 }
 
