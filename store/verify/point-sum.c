@@ -12,7 +12,7 @@
 
 enum {
   SCALAR_BITS = 256,
-  MAX_WIDTH = 13,
+  MAX_WIDTH = 12,
   COLUMNS = SCALAR_BITS + MAX_WIDTH + 1,
   BUCKET_COST = 8, /* in additions: two, and the inversion that ends each ec_pubkey_combine() */
 };

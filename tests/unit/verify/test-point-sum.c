@@ -57,6 +57,31 @@ test_sizes (void)
   }
 }
 
+/* The widths of the biggest batches. With one point and short scalars, the sum is quickly known. */
+static void
+test_wide_windows (void)
+{
+  const PointTerm first = make_term (1, 0);
+
+  for (size_t count = 10000; count <= 80000; count *= 2) {
+    g_autofree PointTerm *terms = g_new (PointTerm, count);
+    PointTerm total = first;
+    uint64_t sum = 0;
+    secp256k1_pubkey actual;
+
+    for (size_t i = 0; i < count; i++) {
+      uint32_t scalar = (uint32_t) (i * 2654435761U) >> 9;
+      terms[i] = first;
+      memcpy (terms[i].scalar.bytes + 28, &(uint32_t){ GUINT32_TO_BE (scalar) }, 4);
+      sum += scalar;
+    }
+    memcpy (total.scalar.bytes + 24, &(uint64_t){ GUINT64_TO_BE (sum) }, 8);
+    g_assert_true (secp256k1_ec_pubkey_tweak_mul (CONTEXT, &total.point, total.scalar.bytes));
+    g_assert_true (point_sum (terms, count, &actual));
+    g_assert_cmpint (secp256k1_ec_pubkey_cmp (CONTEXT, &actual, &total.point), ==, 0);
+  }
+}
+
 static void
 test_single_bits_and_carries (void)
 {
@@ -120,6 +145,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/point-sum/sizes", test_sizes);
+  g_test_add_func ("/point-sum/wide-windows", test_wide_windows);
   g_test_add_func ("/point-sum/single-bits-and-carries", test_single_bits_and_carries);
   g_test_add_func ("/point-sum/repeated-points", test_repeated_points);
   g_test_add_func ("/point-sum/opposite-points", test_opposite_points);

@@ -1,6 +1,10 @@
 /* The batch check, called directly: in the pipeline the id check and the fallback would hide its
  * faults. Signatures are made here from chosen secrets and nonces, so as to reach the odd cases. */
+#include <errno.h>
 #include <secp256k1.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "store/verify/schnorr.h"
 #include "store/verify/sha256.h"
@@ -14,6 +18,26 @@ typedef struct {
 } Signed;
 
 static const Bytes32 ONE = { { [31] = 1 } };
+
+static enum {
+  KERNEL_HONEST,
+  KERNEL_STUCK,
+  KERNEL_BROKEN
+} kernel;
+static size_t stuck_bytes;
+
+/* Stands in for the C library's. When stuck it gives equal bytes, and few at a time. */
+ssize_t
+getrandom (void *buffer, size_t length, unsigned flags)
+{
+  if (kernel == KERNEL_HONEST)
+    return syscall (SYS_getrandom, buffer, length, flags);
+  length = MIN (length, 7);
+  memset (buffer, 0x5a, length);
+  stuck_bytes += length;
+  errno = ENOSYS;
+  return kernel == KERNEL_STUCK ? (ssize_t) length : -1;
+}
 
 static Bytes32
 from_hex (const char *hex)
@@ -340,6 +364,27 @@ test_every_bit_of_a_weight_counts (void)
   }
 }
 
+/* Weights that differ but can be foreseen would pass every other test. */
+static void
+test_weights_come_from_the_kernel (void)
+{
+  g_autofree Signed *items = sign_many (3, 2);
+
+  kernel = KERNEL_BROKEN;
+  g_assert_false (passes_as_batch (items, 3));
+
+  items[0].s = plus (items[0].s, ONE);
+  items[2].s = plus (items[2].s, negated (ONE));
+  kernel = KERNEL_STUCK;
+  for (int batch = 0; batch < 2; batch++) {
+    stuck_bytes = 0;
+    g_assert_true (passes_as_batch (items, 3));
+    g_assert_cmpuint (stuck_bytes, ==, 3 * 128 / 8);
+  }
+  kernel = KERNEL_HONEST;
+  g_assert_false (passes_as_batch (items, 3));
+}
+
 static void
 test_zero_weight (void)
 {
@@ -365,6 +410,7 @@ main (int argc, char **argv)
   g_test_add_func ("/schnorr/repeated-and-opposite-points", test_repeated_and_opposite_points);
   g_test_add_func ("/schnorr/errors-that-cancel", test_errors_that_cancel);
   g_test_add_func ("/schnorr/every-bit-of-a-weight-counts", test_every_bit_of_a_weight_counts);
+  g_test_add_func ("/schnorr/weights-come-from-the-kernel", test_weights_come_from_the_kernel);
   g_test_add_func ("/schnorr/zero-weight", test_zero_weight);
   return g_test_run ();
 }
