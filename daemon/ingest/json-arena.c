@@ -1,7 +1,6 @@
 #include "daemon/ingest/json-arena.h"
 
 #include <jansson.h>
-#include <pthread.h>
 #include <stdint.h>
 
 /* jansson passes its allocator no context. */
@@ -27,7 +26,8 @@ release (void *block)
     free (block);
 }
 
-static void
+/* Before main(), as jansson reads its allocator without a lock. */
+__attribute__ ((constructor)) static void
 install (void)
 {
   json_set_alloc_funcs (allocate, release);
@@ -36,9 +36,6 @@ install (void)
 void
 json_arena_enter (JsonArena *arena)
 {
-  static pthread_once_t installed = PTHREAD_ONCE_INIT;
-
-  pthread_once (&installed, install);
   arena->used = 0;
   current = arena;
 }

@@ -1,7 +1,7 @@
 /* Memory for JSON that is parsed, read and dropped at once. jansson makes some sixty allocations
  * for an event, and here each is an addition.
  *
- * jansson has one allocator for the whole process, so the first use installs one that behaves as
+ * jansson has one allocator for the whole process, so linking this installs one that behaves as
  * malloc() and free() do except in a thread that is inside an arena. */
 #pragma once
 
