@@ -36,6 +36,10 @@ add_project_link_arguments('-Wl,-z,relro', '-Wl,-z,now', language: 'c')
 # Headers are always named from the top: #include "store/event/event.h".
 root_include = include_directories('.')
 
+store_sources = []
+if get_option('b_sanitize') == 'thread'
+  subdir('tests/tsan')
+endif
 subdir('store')
 subdir('relay')
 subdir('daemon')

@@ -8,7 +8,7 @@ store_libraries = [
   dependency('lmdb'),
 ]
 
-store_sources = files(
+store_sources += files(
   'damage-note.c',
   'disk.c',
   'error.c',

@@ -7,6 +7,7 @@ support_dep = declare_dependency(
 
 subdir('bench')
 subdir('fuzz')
+executable('races', 'tsan/races.c', dependencies: store_dep, build_by_default: false)
 
 test_environment = environment({'G_TEST_SRCDIR': meson.project_source_root()})
 

@@ -32,11 +32,12 @@ parse (void *item, G_GNUC_UNUSED void *data)
 {
   g_autoptr (GTask) task = item;
   Job *job = g_task_get_task_data (task);
+  size_t length = job->text->len; /* once the task has returned, the job is the loop's */
 
   if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
-    client_message_parse ((Text){ job->text->str, job->text->len }, &job->message, &job->error);
+    client_message_parse ((Text){ job->text->str, length }, &job->message, &job->error);
   g_task_return_boolean (task, true);
-  if (job->text->len >= TRIM_AFTER_BYTES)
+  if (length >= TRIM_AFTER_BYTES)
     memory_give_back ();
 }
 
