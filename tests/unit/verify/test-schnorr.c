@@ -253,6 +253,19 @@ test_flipped_bits_in_big_batches (void)
   }
 }
 
+/* A claim that is left out of both sides of the equation leaves it true. */
+static void
+test_the_ends_of_a_batch_count (void)
+{
+  static const size_t counts[] = { 255, 256, 257, 1025 };
+  g_autofree Signed *items = sign_many (1025, 90);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (counts); i++) {
+    assert_flip_is_caught (items, counts[i], 0, 8 * sizeof (Signed) - 1);
+    assert_flip_is_caught (items, counts[i], counts[i] - 1, 8 * sizeof (Signed) - 1);
+  }
+}
+
 /* Each of these satisfies the equation if a y of the wrong parity is let through. */
 static void
 test_negated_values (void)
@@ -404,6 +417,7 @@ main (int argc, char **argv)
   g_test_add_func ("/schnorr/bip340-vectors", test_bip340_vectors);
   g_test_add_func ("/schnorr/every-flipped-bit", test_every_flipped_bit);
   g_test_add_func ("/schnorr/flipped-bits-in-big-batches", test_flipped_bits_in_big_batches);
+  g_test_add_func ("/schnorr/the-ends-of-a-batch-count", test_the_ends_of_a_batch_count);
   g_test_add_func ("/schnorr/negated-values", test_negated_values);
   g_test_add_func ("/schnorr/values-out-of-range", test_values_out_of_range);
   g_test_add_func ("/schnorr/repeated-signatures", test_repeated_signatures);

@@ -76,6 +76,28 @@ test_keys (void)
 }
 
 static void
+test_each_event_of_a_batch_counts (void)
+{
+  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  const HashedEvent *hashed[9];
+  const VerifiedEvent *verified[G_N_ELEMENTS (hashed)] = { 0 };
+
+  for (unsigned i = 0; i < G_N_ELEMENTS (hashed); i++) {
+    g_ptr_array_add (events, test_event (KIND_NOTE, i % 3, i, "", NULL));
+    hashed[i] = event_verify_id (events->pdata[i], NULL);
+  }
+  for (unsigned i = 0; i < events->len; i++) {
+    Event *event = events->pdata[i];
+
+    event->sig[63] ^= 1;
+    g_assert_false (event_verify_batch (hashed, events->len, verified));
+    g_assert_null (verified[i]);
+    event->sig[63] ^= 1;
+  }
+  g_assert_true (event_verify_batch (hashed, events->len, verified));
+}
+
+static void
 test_real_events_as_a_batch (void)
 {
   g_autoptr (GPtrArray) events = test_real_events ();
@@ -84,16 +106,11 @@ test_real_events_as_a_batch (void)
 
   g_autofree const HashedEvent **hashed = g_new (const HashedEvent *, events->len);
   g_autofree const VerifiedEvent **verified = g_new0 (const VerifiedEvent *, events->len);
-  Event *last = events->pdata[events->len - 1];
   for (unsigned i = 0; i < events->len; i++) {
     hashed[i] = event_verify_id (events->pdata[i], NULL);
     g_assert_nonnull (hashed[i]);
   }
 
-  last->sig[63] ^= 1;
-  g_assert_false (event_verify_batch (hashed, events->len, verified));
-  g_assert_null (verified[0]);
-  last->sig[63] ^= 1;
   g_assert_true (event_verify_batch (hashed, events->len, verified));
   for (unsigned i = 0; i < events->len; i++)
     g_assert_true (verified_event_get (verified[i]) == events->pdata[i]);
@@ -106,6 +123,7 @@ main (int argc, char **argv)
   g_test_add_func ("/verify/changed-fields", test_changed_fields);
   g_test_add_func ("/verify/control-forms", test_control_forms);
   g_test_add_func ("/verify/keys", test_keys);
+  g_test_add_func ("/verify/each-event-of-a-batch-counts", test_each_event_of_a_batch_counts);
   g_test_add_func ("/verify/real-events-as-a-batch", test_real_events_as_a_batch);
   return g_test_run ();
 }
