@@ -149,7 +149,9 @@ review (void *data)
   Millis next = MILLIS_NEVER;
   if (!read_store (sync, &next, &error))
     g_message ("cannot work out what to pull: %s", error->message);
-  context_send (sync->context, next == 0 && !context_is_crowded (sync->context));
+  Millis retry_at = context_send (sync->context, next == 0 && !context_is_crowded (sync->context));
+  if (retry_at != MILLIS_NEVER)
+    next = MIN (next, MAX (retry_at - sync->host->io.now (&sync->host->io), 1));
   if (next != MILLIS_NEVER)
     alarm_ring_within (sync->review, next);
 

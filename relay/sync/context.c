@@ -216,14 +216,15 @@ context_read_through (Context *context, const Filter *filter)
   }
 }
 
-void
+Millis
 context_send (Context *context, bool urgent_only)
 {
   lookups_send (context->urgent);
   if (urgent_only)
-    return;
-  lookups_send (context->background);
+    return MILLIS_NEVER;
+  Millis retry_at = lookups_send (context->background);
   responses_send (context->responses);
+  return retry_at;
 }
 
 bool

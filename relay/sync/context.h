@@ -27,8 +27,8 @@ void context_add_recent (Context *context, const Event *note, int64_t since);
 void context_read_through (Context *context, const Filter *filter);
 
 /* Sends off what has been noted, or with @urgent_only leaves the background work to gather more.
- * Call it again after each progress. */
-void context_send (Context *context, bool urgent_only);
+ * Call it again after each progress, and at the time that it returns. */
+Millis context_send (Context *context, bool urgent_only);
 
 bool context_is_crowded (const Context *context);
 

@@ -5,12 +5,15 @@
 
 #define BACKGROUND_MEMORY MINUTES (24 * 60)
 #define URGENT_MEMORY MINUTES (5)
+#define FIRST_RETRY SECONDS (10) /* a relay rests for less after one failure */
+#define HURRIED_RETRY 200
 
 enum {
   ROUND_SIZE = 1000,
   MOST_ROUNDS = 4, /* under way at once, so that one slow relay holds up only some */
   CROWDED = 2000,
   MOST_WAITING = 10000,
+  MOST_RETRIES = 6, /* each after four times the last wait, so for nearly four hours */
   MOST_REMEMBERED = 50000,
   MOST_SOURCES = 6,
   LONGEST_IDENTIFIER = 200, /* keeps a filter of them within the envelope */
@@ -18,8 +21,10 @@ enum {
 
 typedef struct {
   Pointer *pointer;
-  GPtrArray *sources;
-  unsigned tried, depth;
+  GPtrArray *sources; /* that have not answered yet */
+  unsigned tried;     /* how many of those have failed since the last wait */
+  unsigned depth, retries;
+  Millis retry_at;
 } Lookup;
 
 struct Lookups {
@@ -28,7 +33,8 @@ struct Lookups {
   bool urgent;
   const LookupFuncs *funcs;
   void *data;
-  GQueue waiting; /* Lookup */
+  GQueue waiting;               /* Lookup */
+  GQueue put_off[MOST_RETRIES]; /* by their retries so far, and so each in order of time */
   unsigned rounds;
 
   /* Digests of what was added, in two generations, of which the older is dropped whole. */
@@ -86,6 +92,8 @@ void
 lookups_free (Lookups *lookups)
 {
   g_queue_clear_full (&lookups->waiting, lookup_free);
+  for (unsigned i = 0; i < MOST_RETRIES; i++)
+    g_queue_clear_full (&lookups->put_off[i], lookup_free);
   g_hash_table_unref (lookups->recent);
   g_hash_table_unref (lookups->older);
   g_free (lookups);
@@ -134,7 +142,8 @@ void
 lookups_add (Lookups *lookups, const Pointer *pointer, GPtrArray *sources, unsigned depth)
 {
   Lookup *lookup = g_new (Lookup, 1);
-  *lookup = (Lookup){ pointer_copy (pointer), sources, 0, depth };
+  *lookup = (Lookup){ .pointer = pointer_copy (pointer), .sources = sources, .depth = depth };
+  g_ptr_array_set_size (sources, (int) MIN (sources->len, MOST_SOURCES));
   g_queue_push_tail (&lookups->waiting, lookup);
   remember (lookups, pointer);
 }
@@ -163,9 +172,13 @@ static void
 end_round (Round *round)
 {
   GHashTableIter iter;
-  void *lookup;
-  for (g_hash_table_iter_init (&iter, round->open);
-       g_hash_table_iter_next (&iter, NULL, &lookup);) {
+  void *item;
+  for (g_hash_table_iter_init (&iter, round->open); g_hash_table_iter_next (&iter, NULL, &item);) {
+    Lookup *lookup = item;
+    if (quest_has_missed (round->quest, lookup->sources->pdata[lookup->tried]))
+      lookup->tried++;
+    else
+      g_ptr_array_remove_index (lookup->sources, lookup->tried);
     g_hash_table_iter_steal (&iter);
     g_queue_push_head (&round->owner->waiting, lookup);
   }
@@ -187,6 +200,27 @@ on_progress (void *data)
 
 static const QuestFuncs quest_funcs = { on_found, on_progress };
 
+/* For one that has been through its sources, of which those that did not answer may yet have it. */
+static void
+put_off (Lookups *lookups, Lookup *lookup)
+{
+  if (lookups->urgent || lookup->sources->len == 0 || lookup->retries == MOST_RETRIES ||
+      lookups->put_off[lookup->retries].length >= MOST_WAITING) {
+    lookup_free (lookup);
+    return;
+  }
+  Millis first = puller_get_scope (lookups->puller)->hurry ? HURRIED_RETRY : FIRST_RETRY;
+  lookup->retry_at = lookups->io->now (lookups->io) + (first << 2 * lookup->retries);
+  lookup->tried = 0;
+  g_queue_push_tail (&lookups->put_off[lookup->retries++], lookup);
+}
+
+static Millis
+next_retry (const GQueue *queue)
+{
+  return queue->head != NULL ? ((const Lookup *) queue->head->data)->retry_at : MILLIS_NEVER;
+}
+
 /* Returns the pointers (a GPtrArray) for each URL. */
 static GHashTable *
 fill_round (Lookups *lookups, Round *round)
@@ -196,13 +230,16 @@ fill_round (Lookups *lookups, Round *round)
 
   while (lookups->waiting.length > 0 && g_hash_table_size (round->open) < ROUND_SIZE) {
     Lookup *lookup = g_queue_pop_head (&lookups->waiting);
-    if (lookup->tried == MIN (lookup->sources->len, MOST_SOURCES) ||
-        g_hash_table_contains (round->open, digest (lookup->pointer)) ||
+    if (lookup->tried == lookup->sources->len) {
+      put_off (lookups, lookup);
+      continue;
+    }
+    if (g_hash_table_contains (round->open, digest (lookup->pointer)) ||
         lookups->io->holds (lookups->io, lookup->pointer)) {
       lookup_free (lookup);
       continue;
     }
-    char *url = lookup->sources->pdata[lookup->tried++];
+    char *url = lookup->sources->pdata[lookup->tried];
     if (!g_hash_table_contains (by_url, url))
       g_hash_table_insert (by_url, url, g_ptr_array_new ());
     g_ptr_array_add (g_hash_table_lookup (by_url, url), lookup->pointer);
@@ -220,9 +257,14 @@ ask_relay (void *url, void *pointers, void *quest)
     quest_ask (quest, url, filters->pdata[i], 3);
 }
 
-void
+Millis
 lookups_send (Lookups *lookups)
 {
+  Millis now = lookups->io->now (lookups->io);
+  for (unsigned i = 0; i < MOST_RETRIES; i++)
+    while (next_retry (&lookups->put_off[i]) <= now)
+      g_queue_push_tail (&lookups->waiting, g_queue_pop_head (&lookups->put_off[i]));
+
   while (lookups->waiting.length > 0 && lookups->rounds < MOST_ROUNDS &&
          (lookups->urgent || puller_is_online (lookups->puller))) {
     Round *round = g_new (Round, 1);
@@ -235,16 +277,28 @@ lookups_send (Lookups *lookups)
     if (quest_is_idle (round->quest))
       end_round (round);
   }
+
+  Millis next = MILLIS_NEVER;
+  for (unsigned i = 0; i < MOST_RETRIES; i++)
+    next = MIN (next, next_retry (&lookups->put_off[i]));
+  return next;
+}
+
+/* Those with a longer wait ahead hold nothing up, as their relays may be gone for good. */
+static unsigned
+count_waiting (const Lookups *lookups)
+{
+  return lookups->waiting.length + lookups->put_off[0].length;
 }
 
 bool
 lookups_are_crowded (const Lookups *lookups)
 {
-  return lookups->waiting.length >= CROWDED;
+  return count_waiting (lookups) >= CROWDED;
 }
 
 bool
 lookups_are_idle (const Lookups *lookups)
 {
-  return lookups->waiting.length == 0 && lookups->rounds == 0;
+  return count_waiting (lookups) == 0 && lookups->rounds == 0;
 }

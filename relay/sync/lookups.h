@@ -1,5 +1,6 @@
 /* Fetching events, addresses and profiles that the store lacks, many to a request. Each is tried at
- * one relay after another until one has it, and then left alone for a while, found or not. */
+ * one relay after another until one has it, and then left alone for a while, found or not.
+ * Relays that did not answer are asked again later. */
 #pragma once
 
 #include "relay/sync/puller.h"
@@ -13,8 +14,8 @@ typedef struct {
 
 typedef struct Lookups Lookups;
 
-/* Someone waits for @urgent ones: they go first, and may be repeated sooner. Free the Puller first.
- */
+/* Someone waits for @urgent ones: they go first, and are repeated only by adding them again, which
+ * works sooner. Free the Puller first. */
 Lookups *lookups_new (Puller *puller, bool urgent, const LookupFuncs *funcs, void *data);
 void lookups_free (Lookups *lookups);
 
@@ -24,8 +25,9 @@ bool lookups_would_add (const Lookups *lookups, const Pointer *pointer);
 /* Copies @pointer and takes @sources, the URLs to try in order. */
 void lookups_add (Lookups *lookups, const Pointer *pointer, GPtrArray *sources, unsigned depth);
 
-/* Sends off what has been added, as far as any relay works and few enough are under way. */
-void lookups_send (Lookups *lookups);
+/* Sends off what has been added, as far as any relay works and few enough are under way. Returns
+ * when a retry is next due, or MILLIS_NEVER. */
+Millis lookups_send (Lookups *lookups);
 
 /* Whether so many wait that whoever can should hold back. Far beyond that, more are dropped. */
 bool lookups_are_crowded (const Lookups *lookups);

@@ -7,6 +7,7 @@ struct Quest {
   void *data;
   unsigned pending, events;
   GHashTable *asked, *answered; /* of Peer */
+  GHashTable *missed;           /* of URLs */
 };
 
 /* One filter at one relay. */
@@ -25,7 +26,8 @@ quest_new (Puller *puller, bool urgent, const QuestFuncs *funcs, void *data)
                     .funcs = funcs,
                     .data = data,
                     .asked = g_hash_table_new (NULL, NULL),
-                    .answered = g_hash_table_new (NULL, NULL) };
+                    .answered = g_hash_table_new (NULL, NULL),
+                    .missed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   return quest;
 }
 
@@ -35,6 +37,7 @@ quest_free (Quest *quest)
   g_return_if_fail (quest_is_idle (quest));
   g_hash_table_unref (quest->asked);
   g_hash_table_unref (quest->answered);
+  g_hash_table_unref (quest->missed);
   g_free (quest);
 }
 
@@ -75,6 +78,8 @@ on_done (const Request *request, Filter *filter, void *data)
 
   if (answered)
     g_hash_table_add (quest->answered, leg->peer);
+  else
+    g_hash_table_add (quest->missed, g_strdup (leg->peer->url));
   if (!answered || !turn_page (leg, &request->page, filter)) {
     quest->pending--;
     g_free (leg);
@@ -86,8 +91,10 @@ void
 quest_ask (Quest *quest, const char *url, Filter *filter, unsigned pages)
 {
   Peer *peer = puller_reach (quest->puller, url);
-  if (peer == NULL)
+  if (peer == NULL) {
+    g_hash_table_add (quest->missed, g_strdup (url));
     return;
+  }
 
   g_autoptr (Filter) limited = filter_copy (filter);
   limited->limit = MIN (filter->limit, ENVELOPE_PAGE);
@@ -114,6 +121,18 @@ bool
 quest_is_idle (const Quest *quest)
 {
   return quest->pending == 0;
+}
+
+bool
+quest_has_missed (const Quest *quest, const char *url)
+{
+  return g_hash_table_contains (quest->missed, url);
+}
+
+void
+quest_forget_missed (Quest *quest, const char *url)
+{
+  g_hash_table_remove (quest->missed, url);
 }
 
 QuestOutcome

@@ -21,10 +21,14 @@ Quest *quest_new (Puller *puller, bool urgent, const QuestFuncs *funcs, void *da
 /* Only when idle, which it is at the latest once the Puller is freed. */
 void quest_free (Quest *quest);
 
-/* Asks @url for up to @pages pages of @filter, whose lists may be of any length. Nothing happens if
+/* Asks @url for up to @pages pages of @filter, whose lists may be of any length. Nothing is sent if
  * that relay is out of reach. */
 void quest_ask (Quest *quest, const char *url, Filter *filter, unsigned pages);
 void quest_ask_each (Quest *quest, const GPtrArray *urls, Filter *filter, unsigned pages);
+
+/* Whether @url was out of reach, or has left any errand unanswered. */
+bool quest_has_missed (const Quest *quest, const char *url);
+void quest_forget_missed (Quest *quest, const char *url);
 
 bool quest_is_idle (const Quest *quest);
 QuestOutcome quest_outcome (const Quest *quest);

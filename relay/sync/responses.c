@@ -75,13 +75,19 @@ responses_add (Responses *responses, const Event *note, int64_t since)
   if (sources->len == 0)
     sources_add_some (sources, puller, puller_get_wishes (puller)->fallback, RELAYS_PER_NOTE);
 
-  for (unsigned i = 0; i < sources->len; i++)
-    g_array_append_val (find_pile (responses->piles, sources->pdata[i], since, stranger), note->id);
+  for (unsigned i = 0; i < sources->len; i++) {
+    const char *url = sources->pdata[i];
+    int64_t start = quest_has_missed (responses->quest, url) ? 0 : since;
+    g_array_append_val (find_pile (responses->piles, url, start, stranger), note->id);
+  }
 }
 
 void
 responses_send (Responses *responses)
 {
+  for (unsigned i = 0; i < responses->piles->len; i++)
+    quest_forget_missed (responses->quest, g_array_index (responses->piles, Pile, i).url);
+
   for (unsigned i = 0; i < responses->piles->len; i++) {
     const Pile *pile = &g_array_index (responses->piles, Pile, i);
     g_autoptr (GPtrArray) filters = filter_array_new ();

@@ -9,7 +9,7 @@ typedef struct Responses Responses;
 Responses *responses_new (Puller *puller, const QuestFuncs *funcs, void *data);
 void responses_free (Responses *responses);
 
-/* As context_add_recent(). */
+/* As context_add_recent(). A relay that failed the last time is asked from the start. */
 void responses_add (Responses *responses, const Event *note, int64_t since);
 void responses_send (Responses *responses);
 

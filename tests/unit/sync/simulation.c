@@ -369,9 +369,9 @@ step (Simulation *simulation, Millis end)
     action_free (action);
     return true;
   }
-  if (simulation->context != NULL)
-    context_send (simulation->context, false);
-  tick_at = MAX (simulation->tick_at, simulation->now);
+  Millis retry_at =
+      simulation->context != NULL ? context_send (simulation->context, false) : MILLIS_NEVER;
+  tick_at = MAX (MIN (simulation->tick_at, retry_at), simulation->now);
   if (tick_at > end)
     return false;
 

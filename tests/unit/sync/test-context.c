@@ -113,6 +113,57 @@ test_follows_no_hint_of_a_stranger (void)
 }
 
 static void
+test_outlasts_an_outage (void)
+{
+  g_autoptr (Simulation) simulation = simulation_with_context ();
+  FakeRelay *home = fake_relay_new (simulation, (Habits){ 0 });
+  FakeRelay *hinted = fake_relay_new (simulation, (Habits){ .dead = true });
+  FakeRelay *gone = fake_relay_new (simulation, (Habits){ .dead = true });
+  puller_set_wishes (simulation->puller, wishes_following (1, home));
+  simulation_settle (simulation, MINUTES (1));
+
+  const Event *near = add_note (home, STRANGER, 0), *far = add_note (hinted, STRANGER, 0);
+  simulation_cut (home->channel);
+  context_examine (simulation->context, add_pointing (home, KIND_NOTE, 0, "e", near, NULL));
+  context_examine (simulation->context, add_pointing (home, KIND_NOTE, 0, "e", far, hinted));
+  add_pointing (home, KIND_NOTE, 0, "e", add_note (gone, STRANGER, 0), gone);
+  simulation_settle (simulation, MINUTES (1));
+  g_assert_true (simulation_holds (simulation, near));
+
+  simulation_run (simulation, MINUTES (20));
+  hinted->habits.dead = false;
+  simulation_run (simulation, HOURS (24));
+  g_assert_true (simulation_holds (simulation, far));
+  g_assert_cmpuint (gone->connections, ==, 7);
+}
+
+static void
+test_missed_responses_are_made_up (void)
+{
+  g_autoptr (Simulation) simulation = simulation_with_context ();
+  FakeRelay *relay = fake_relay_new (simulation, (Habits){ 0 });
+  const Event *note = add_note (relay, 0, 100);
+  const Event *like = add_pointing (relay, KIND_REACTION, STRANGER, "e", note, NULL);
+  puller_set_wishes (simulation->puller, wishes_following (1, relay));
+  simulation_settle (simulation, MINUTES (1));
+
+  relay->habits.dead = true;
+  simulation_cut (relay->channel);
+  context_add_recent (simulation->context, note, like->created_at);
+  simulation_run (simulation, MINUTES (1));
+  relay->habits.dead = false;
+
+  for (unsigned round = 0; round < 2; round++) {
+    simulation_run (simulation, MINUTES (15));
+    relay->events_sent = 0;
+    context_add_recent (simulation->context, note, simulation_time (simulation));
+    simulation_settle (simulation, MINUTES (1));
+    g_assert_true (simulation_holds (simulation, like));
+    g_assert_cmpuint (relay->events_sent, ==, round == 0 ? 1 : 0);
+  }
+}
+
+static void
 test_responses (void)
 {
   g_autoptr (Simulation) simulation = simulation_with_context ();
@@ -243,7 +294,9 @@ main (int argc, char **argv)
   g_test_add_func ("/context/is-batched", test_is_batched);
   g_test_add_func ("/context/is-bounded", test_is_bounded);
   g_test_add_func ("/context/hints", test_follows_no_hint_of_a_stranger);
+  g_test_add_func ("/context/outage", test_outlasts_an_outage);
   g_test_add_func ("/context/responses", test_responses);
+  g_test_add_func ("/context/missed-responses", test_missed_responses_are_made_up);
   g_test_add_func ("/context/read-through", test_read_through);
   g_test_add_func ("/fetch/thread", test_thread_goes_ahead_of_the_backfill);
   g_test_add_func ("/fetch/profile", test_profile_follows_the_relay_list);
