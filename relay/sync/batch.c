@@ -128,6 +128,7 @@ batch_fail (const Batch *batch, const Link *link, Millis now, const char *troubl
     Subject *subject = batch->members->pdata[i];
     subject->failures++;
     subject->hold_until = until;
+    subject->stuck_at = batch->span.since;
     g_clear_pointer (&subject->trouble, g_ref_string_release);
     subject->trouble = g_ref_string_new_intern (trouble);
   }

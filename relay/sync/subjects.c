@@ -27,6 +27,7 @@ clear_positions (Subject *subject)
   spans_clear (&subject->gaps);
   spans_clear (&subject->asked);
   subject->horizon = 0;
+  subject->stuck_at = 0;
 }
 
 static void
@@ -156,7 +157,14 @@ subject_range (const Subject *subject, Reach reach, int64_t now)
 Span
 subject_missing (const Subject *subject, Reach reach, int64_t now)
 {
-  return spans_newest_missing (&subject->asked, subject_range (subject, reach, now));
+  Span range = subject_range (subject, reach, now);
+  if (subject->stuck_at > range.since) {
+    Span below = { range.since, MIN (range.until, subject->stuck_at - 1) };
+    Span older = spans_newest_missing (&subject->asked, below);
+    if (!span_is_empty (older))
+      return older;
+  }
+  return spans_newest_missing (&subject->asked, range);
 }
 
 Filter *

@@ -43,7 +43,8 @@ typedef struct {
 
   unsigned failures; /* requests that brought nothing, in a row */
   Millis hold_until;
-  char *trouble; /* why the last one did; a GRefString, or NULL */
+  int64_t stuck_at; /* where the span of the last one began */
+  char *trouble;    /* why the last one did; a GRefString, or NULL */
   uint64_t events;
 } Subject;
 
@@ -71,8 +72,9 @@ void subjects_forget (Subjects *subjects, const KeySet *people);
 /* Moves the horizon to @now. What was pulled last is due again, as events reach relays late. */
 void subjects_refresh (Subjects *subjects, Subject *subject, Reach reach, int64_t now);
 
-/* All that is to be pulled for @subject, and the newest part of that which is yet to be asked for.
- * They reach past the horizon, to take in what is dated a little ahead. */
+/* All that is to be pulled for @subject, and the part of that which is to be asked for next. They
+ * reach past the horizon, to take in what is dated a little ahead. The newest part comes first, but
+ * one that has failed waits for those below it, since it may fail for ever. */
 Span subject_range (const Subject *subject, Reach reach, int64_t now);
 Span subject_missing (const Subject *subject, Reach reach, int64_t now);
 

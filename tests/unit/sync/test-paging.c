@@ -48,6 +48,39 @@ test_habit (const void *habits)
   }
 }
 
+/* Few relays have just one habit. A backfill is cut short, and taken up hours later. Without EOSE
+ * the empty time in between is never proven, which must not keep the older notes waiting. */
+static void
+test_mixed_habits (void)
+{
+  for (unsigned round = 0; round < 40; round++) {
+    g_autoptr (Simulation) simulation = simulation_new ();
+    Habits habits = { .nip77 = g_test_rand_bit (),
+                      .hints = g_test_rand_bit (),
+                      .auth = g_test_rand_bit (),
+                      .omits_eose = g_test_rand_bit (),
+                      .forges = g_test_rand_bit (),
+                      .strays = g_test_rand_bit (),
+                      .clamp = g_test_rand_bit () ? 30 : 0,
+                      .drops_at = g_test_rand_bit () ? 70 : 0,
+                      .most_subscriptions = g_test_rand_bit () ? 2 : 0,
+                      .filters_a_minute = g_test_rand_bit () ? 20 : 0 };
+    FakeRelay *relay = fake_relay_new (simulation, habits);
+    for (unsigned person = 0; person < 3; person++)
+      fake_relay_fill (relay, person, 100, HOUR_SECONDS, 20 * DAY_SECONDS);
+    puller_set_wishes (simulation->puller, wishes_following (3, relay));
+    simulation_run (simulation, SECONDS (3));
+
+    simulation_restart (simulation);
+    simulation->slept += HOURS (5);
+    puller_set_wishes (simulation->puller, wishes_following (3, relay));
+    simulation_run (simulation, HOURS (2));
+    fake_relay_publish (relay, simulation_event (simulation, KIND_NOTE, 1, 0, "", NULL));
+    simulation_run (simulation, HOURS (2));
+    g_assert_cmpuint (simulation_count_missing (simulation, relay), ==, 0);
+  }
+}
+
 static void
 test_fetches_little_twice (void)
 {
@@ -456,6 +489,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
     g_test_add_data_func (cases[i].path, &cases[i].habits, cases[i].func);
+  g_test_add_func ("/paging/habit/mixed", test_mixed_habits);
   g_test_add_func ("/paging/fetches-little-twice", test_fetches_little_twice);
   g_test_add_func ("/paging/runs-ahead-of-checks", test_runs_ahead_of_checks);
   g_test_add_func ("/paging/restart/fetches-what-is-new", test_restart_fetches_what_is_new);
