@@ -80,7 +80,8 @@ read_settings (Wishes *wishes, const Settings *settings)
 }
 
 static bool
-read_people (Wishes *wishes, const Viewer *viewer, Snapshot *snapshot, GError **error)
+read_people (Wishes *wishes, const Wishes *current, const Viewer *viewer, Snapshot *snapshot,
+             GError **error)
 {
   const KeySet *follows = viewer_get_follows (viewer);
   const Pubkey *account = viewer_get_account (viewer);
@@ -90,10 +91,13 @@ read_people (Wishes *wishes, const Viewer *viewer, Snapshot *snapshot, GError **
 
   g_autoptr (KeySet) people = key_set_new ((const Pubkey *) keys->data, keys->len);
   for (size_t i = 0; i < people->count; i++) {
-    Person *person = discovery_read_person (snapshot, &people->items[i], error);
-    if (person == NULL)
+    const Pubkey *key = &people->items[i];
+    const Person *before = wishes_find_person (current, key);
+    const Event *list = NULL;
+    if (!find_list (snapshot, KIND_RELAY_LIST, key, &list, error))
       return false;
-    g_ptr_array_add (wishes->people, person);
+    g_ptr_array_add (wishes->people,
+                     before != NULL ? person_renew (before, list) : person_new (key, list));
   }
   if (account == NULL)
     return true;
@@ -157,13 +161,14 @@ check_for_change (Discovery *discovery, Snapshot *snapshot, const Wishes *curren
 }
 
 static Wishes *
-make_wishes (const Discovery *discovery, Snapshot *snapshot, GError **error)
+make_wishes (const Discovery *discovery, Snapshot *snapshot, const Wishes *current, GError **error)
 {
   g_autoptr (Wishes) wishes = wishes_new ();
   wishes->reach.evicted_until = snapshot_get_stats (snapshot).evicted_until;
   read_settings (wishes, discovery->settings);
-  return read_people (wishes, discovery->viewer, snapshot, error) ? g_steal_pointer (&wishes)
-                                                                  : NULL;
+  return read_people (wishes, current, discovery->viewer, snapshot, error)
+             ? g_steal_pointer (&wishes)
+             : NULL;
 }
 
 bool
@@ -173,7 +178,7 @@ discovery_update (Discovery *discovery, Snapshot *snapshot, const Wishes *curren
   bool changed = false;
   *out = NULL;
   if (!check_for_change (discovery, snapshot, current, &changed, error) ||
-      (changed && (*out = make_wishes (discovery, snapshot, error)) == NULL)) {
+      (changed && (*out = make_wishes (discovery, snapshot, current, error)) == NULL)) {
     g_clear_pointer (&discovery->viewer, viewer_unref); /* so that the next call starts over */
     return false;
   }

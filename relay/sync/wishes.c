@@ -23,15 +23,28 @@ url_list_contains (const GPtrArray *list, const char *url)
   return g_ptr_array_find_with_equal_func ((GPtrArray *) list, url, g_str_equal, NULL);
 }
 
+/* NULL if @url is bad. */
+static char *
+normalize (Text url)
+{
+  if (url.length == 0 || memchr (url.data, '\0', url.length) != NULL)
+    return NULL;
+  g_autofree char *text = g_strndup (url.data, url.length);
+  return url_normalize_relay (text, NULL);
+}
+
+static void
+add_normal (GPtrArray *list, const char *normal)
+{
+  if (normal != NULL && !url_list_contains (list, normal))
+    g_ptr_array_add (list, g_strdup (normal));
+}
+
 void
 url_list_add (GPtrArray *list, Text url)
 {
-  if (url.length == 0 || memchr (url.data, '\0', url.length) != NULL)
-    return;
-  g_autofree char *text = g_strndup (url.data, url.length);
-  g_autofree char *normal = url_normalize_relay (text, NULL);
-  if (normal != NULL && !url_list_contains (list, normal))
-    g_ptr_array_add (list, g_steal_pointer (&normal));
+  g_autofree char *normal = normalize (url);
+  add_normal (list, normal);
 }
 
 static void
@@ -46,18 +59,41 @@ Person *
 person_new (const Pubkey *key, const Event *relay_list)
 {
   Person *person = g_new (Person, 1);
-  *person = (Person){ *key, relay_list != NULL, url_list_new (), url_list_new (), url_list_new () };
+  *person = (Person){ .key = *key,
+                      .has_relay_list = relay_list != NULL,
+                      .write = url_list_new (),
+                      .read = url_list_new (),
+                      .hints = url_list_new () };
   if (relay_list == NULL)
     return person;
+  person->relay_list_id = relay_list->id;
 
   Tag tag;
   for (TagIter tags = event_tags (relay_list); tag_iter_find (&tags, "r", &tag);) {
     TagValue marker = tag_field (&tag, 2);
-    if (!tag_value_is (marker, "read"))
-      add_tag_url (person->write, tag.value, MOST_DECLARED);
-    if (!tag_value_is (marker, "write"))
-      add_tag_url (person->read, tag.value, MOST_DECLARED);
+    bool writes = !tag_value_is (marker, "read") && person->write->len < MOST_DECLARED;
+    bool reads = !tag_value_is (marker, "write") && person->read->len < MOST_DECLARED;
+    Hex32 scratch;
+    g_autofree char *url =
+        writes || reads ? normalize (tag_value_text (tag.value, &scratch)) : NULL;
+    if (writes)
+      add_normal (person->write, url);
+    if (reads)
+      add_normal (person->read, url);
   }
+  return person;
+}
+
+Person *
+person_renew (const Person *before, const Event *relay_list)
+{
+  if (relay_list == NULL || !bytes32_equal (&relay_list->id, &before->relay_list_id))
+    return person_new (&before->key, relay_list);
+
+  Person *person = g_memdup2 (before, sizeof *before);
+  g_ptr_array_ref (person->write);
+  g_ptr_array_ref (person->read);
+  person->hints = url_list_new ();
   return person;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
   Pubkey key;
   bool has_relay_list;
+  EventId relay_list_id;
   GPtrArray *write, *read; /* NIP-65 */
   GPtrArray *hints;        /* where the account's follow list says that they post */
 } Person;
@@ -27,6 +28,10 @@ typedef struct {
 
 /* @relay_list is the person's kind 10002, or NULL. Long lists are cut, and bad URLs skipped. */
 Person *person_new (const Pubkey *key, const Event *relay_list);
+
+/* The same, but sharing the relays of @before if the list is unchanged: reading URLs is slow. */
+Person *person_renew (const Person *before, const Event *relay_list);
+
 void person_free (Person *person);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Person, person_free)
 
