@@ -267,6 +267,12 @@ line_channel_set_paused (LineChannel *channel, bool paused)
 }
 
 void
+line_channel_set_priority (LineChannel *channel, int priority)
+{
+  g_source_set_priority (&channel->source, priority);
+}
+
+void
 line_channel_close (LineChannel *channel)
 {
   channel->closing = true;

@@ -39,6 +39,9 @@ size_t line_channel_get_backlog (const LineChannel *channel);
 /* Stops or resumes `received`. */
 void line_channel_set_paused (LineChannel *channel, bool paused);
 
+/* That of its GSource, which is G_PRIORITY_DEFAULT at first. */
+void line_channel_set_priority (LineChannel *channel, int priority);
+
 /* Has `closed` called soon, dropping what is unsent. */
 void line_channel_close (LineChannel *channel);
 

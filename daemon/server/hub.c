@@ -13,7 +13,7 @@ has_work (const Hub *hub)
 }
 
 /* After each round the hub sits out one pass of the loop. Were it always ready, sources of lower
- * priority, such as the relays' sockets, would never run during a long result. */
+ * priority, such as all the sockets, would never run during a long result. */
 static gboolean
 prepare (GSource *source, int *timeout)
 {

@@ -5,6 +5,7 @@
 
 #include "daemon/client/unix-socket.h"
 #include "daemon/server/session.h"
+#include "relay/net/websocket-context.h"
 #include "relay/server/acceptor.h"
 #include "store/stated-limits.h"
 
@@ -79,6 +80,7 @@ on_accepted (int fd, void *data)
   Peer *peer = g_new (Peer, 1);
   peer->server = server;
   peer->channel = line_channel_new (fd, LIMIT_MESSAGE_BYTES, &handlers, peer);
+  line_channel_set_priority (peer->channel, CONNECTION_PRIORITY);
   peer->session = session_new (server->hub, (Transport){ .lines = peer->channel }, false);
   g_hash_table_add (server->peers, peer);
 }

@@ -61,9 +61,7 @@ tune (struct lws *socket)
 #ifndef LWS_WITHOUT_EXTENSIONS
   lws_set_extension_option (socket, "permessage-deflate", "rx_buf_size", "16");
 #endif
-  /* libwebsockets does its deferred work at idle priority, which one flooding relay would starve.
-   * At that priority they take turns, and local clients go first. */
-  g_source_set_priority (g_main_current_source (), G_PRIORITY_DEFAULT_IDLE);
+  g_source_set_priority (g_main_current_source (), CONNECTION_PRIORITY);
 }
 
 static void

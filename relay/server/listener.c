@@ -23,6 +23,7 @@ on_lws_event (struct lws *wsi, enum lws_callback_reasons reason, void *user, voi
   case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
     return http_confirm_upgrade (lws_vhost_user (lws_get_vhost (wsi)), wsi, in);
   case LWS_CALLBACK_ESTABLISHED:
+    g_source_set_priority (g_main_current_source (), CONNECTION_PRIORITY);
     websocket_open (socket, lws_vhost_user (lws_get_vhost (wsi)), wsi);
     return 0;
   case LWS_CALLBACK_RECEIVE:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import threading
 import time
 
 import pytest
@@ -235,6 +236,33 @@ def test_the_cli_changes_a_running_daemon(programs, relays):
     await_events(daemon, *bobs)
     programs.roost("unfollow", ALICE.npub)
     wait_until(lambda: listens_to(first, BOB) and not listens_to(first, ALICE))
+
+
+@pytest.mark.parametrize("way", ["connect", "websocket"])
+def test_a_client_that_never_stops_sending_holds_up_no_relay(programs, relays, way):
+    relay = relays()
+    daemon = programs.roostd(*only(relay), "--follow", ALICE.pubkey, "--listen", "0")
+    await_live(daemon)
+    line = b'["CLOSE","a"]'
+    frame = bytes([0x81, 0x80 | len(line), 0, 0, 0, 0]) + line
+    message = frame if way == "websocket" else line + b"\n"
+    done = threading.Event()
+
+    def chatter(client):
+        while not done.is_set():
+            client.socket.sendall(message * 20000)
+
+    threads = [threading.Thread(target=chatter, args=[getattr(daemon, way)()]) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    try:
+        for note in notes(ALICE, 3):
+            relay.publish(note)
+            await_events(daemon, note)
+    finally:
+        done.set()
+        for thread in threads:
+            thread.join()
 
 
 def test_a_private_relay_that_an_event_names_is_not_contacted(programs, relays):
