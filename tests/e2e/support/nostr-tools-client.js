@@ -1,10 +1,12 @@
 // Uses the relay at argv[2] through nostr-tools, as an application would, and asserts as it goes.
 import assert from "node:assert/strict";
+import { webcrypto } from "node:crypto";
 import { nip11, nip77 } from "nostr-tools";
 import { finalizeEvent, generateSecretKey, getPublicKey } from "nostr-tools/pure";
 import { Relay, useWebSocketImplementation } from "nostr-tools/relay";
 import WebSocket from "ws";
 
+globalThis.crypto ??= webcrypto; // Debian 12's Node.js 18 has no such global
 useWebSocketImplementation(WebSocket);
 const url = process.argv[2];
 const relay = await Relay.connect(url);
