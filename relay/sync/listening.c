@@ -166,8 +166,8 @@ is_to_be_live (const Subject *subject, Topic topic, int64_t now)
 static GPtrArray *
 plan_groups (const Listening *listening)
 {
-  static const Topic by_worth[] = { TOPIC_NOTES,   TOPIC_MENTIONS,  TOPIC_MIRROR,
-                                    TOPIC_PROFILE, TOPIC_OWN_LISTS, TOPIC_COMMENTS };
+  static const Topic by_worth[] = { TOPIC_NOTES,     TOPIC_MENTIONS, TOPIC_MIRROR,
+                                    TOPIC_OWN_LISTS, TOPIC_PROFILE,  TOPIC_COMMENTS };
   const GPtrArray *wanted = listening->subjects->wanted;
   int64_t now = listening->scope->io->unix_time (listening->scope->io);
   unsigned capacity = link_capacity (listening->link);

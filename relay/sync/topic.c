@@ -12,9 +12,9 @@ static const struct {
   uint16_t kinds[MOST_KINDS];
 } topics[TOPIC_COUNT] = {
   [TOPIC_OWN_LISTS] = { "own-lists",
-                        4,
-                        { KIND_MUTE_LIST, KIND_BOOKMARK_LIST, KIND_BLOCKED_RELAYS,
-                          KIND_FOLLOW_SET } },
+                        6,
+                        { KIND_FOLLOW_LIST, KIND_RELAY_LIST, KIND_MUTE_LIST, KIND_BOOKMARK_LIST,
+                          KIND_BLOCKED_RELAYS, KIND_FOLLOW_SET } },
   [TOPIC_PROFILE] = { "profile", 3, { KIND_PROFILE, KIND_FOLLOW_LIST, KIND_RELAY_LIST } },
   [TOPIC_NOTES] = { "notes",
                     8,

@@ -5,7 +5,7 @@
 
 /* In order of precedence: each tells us more about where to look for the later ones. */
 typedef enum {
-  TOPIC_OWN_LISTS, /* the account's mutes, bookmarks, blocked relays and follow sets */
+  TOPIC_OWN_LISTS, /* all of the account's, which stay live even where the next cannot */
   TOPIC_PROFILE,   /* a person's profile, follow list and relay list */
   TOPIC_NOTES,     /* what a person posts */
   TOPIC_MENTIONS,  /* what others address to the account */

@@ -198,6 +198,23 @@ test_mentions_come_from_the_inbox (void)
   assert_nothing_missing (simulation);
 }
 
+/* One relay has no room to keep so many people's lists live. */
+static void
+test_own_lists_stay_live_among_many_follows (void)
+{
+  g_autoptr (Simulation) simulation = simulation_new ();
+  FakeRelay *relay = fake_relay_new (simulation, (Habits){ 0 });
+  Wishes *wishes = wishes_following (2000, relay);
+  wishes->account = wishes_person (wishes, 1999);
+  puller_set_wishes (simulation->puller, wishes);
+  simulation_settle (simulation, MINUTES (1));
+
+  fake_relay_publish (relay, simulation_event (simulation, KIND_FOLLOW_LIST, 1999, 0, "", NULL));
+  fake_relay_publish (relay, simulation_event (simulation, KIND_MUTE_LIST, 1999, 0, "", NULL));
+  simulation_run (simulation, SECONDS (1));
+  assert_nothing_missing (simulation);
+}
+
 static void
 test_nothing_to_pull (void)
 {
@@ -241,6 +258,7 @@ main (int argc, char **argv)
   g_test_add_func ("/routing/more-relays-than-connections", test_more_relays_than_connections);
   g_test_add_func ("/routing/fallback", test_fallback_is_only_for_those_in_need);
   g_test_add_func ("/routing/mentions", test_mentions_come_from_the_inbox);
+  g_test_add_func ("/routing/own-lists", test_own_lists_stay_live_among_many_follows);
   g_test_add_func ("/routing/nothing-to-pull", test_nothing_to_pull);
   g_test_add_func ("/routing/relay-list", test_relay_list);
   return g_test_run ();
