@@ -8,6 +8,7 @@
 #include "store/event/address.h"
 #include "store/event/json-string.h"
 #include "store/event/reference.h"
+#include "store/search/terms.h"
 #include "store/stated-limits.h"
 
 const Option filter_options[] = {
@@ -242,6 +243,9 @@ add_filter (Cli *cli, GPtrArray *filters, json_t *written, GError **error)
   if (filter == NULL)
     return false;
   g_ptr_array_add (filters, filter);
+  if (json_object_get (object, "search") != NULL &&
+      !search_terms_require_some (filter->search, error))
+    return false;
   return arguments_get_number (cli->arguments, "limit", &filter->limit, error);
 }
 

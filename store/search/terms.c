@@ -163,6 +163,14 @@ search_terms_is_empty (const SearchTerms *terms)
          terms->not_authors == NULL;
 }
 
+bool
+search_terms_require_some (const SearchTerms *terms, GError **error)
+{
+  return (terms != NULL && !search_terms_is_empty (terms)) ||
+         roost_fail (error, ROOST_ERROR_INVALID,
+                     "there are no words to search for; one like key:value needs quotes");
+}
+
 const KeySet *
 search_terms_get_authors (const SearchTerms *terms)
 {

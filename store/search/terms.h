@@ -31,6 +31,10 @@ const char *search_terms_get_text (const SearchTerms *terms);
 /* Whether nothing is asked for, so that every event of a searched kind matches. */
 bool search_terms_is_empty (const SearchTerms *terms);
 
+/* Fails if @terms are empty or NULL. NIP-50 has those match every note, which is no answer for
+ * someone who typed re:invent, and no filter to remove events by. */
+bool search_terms_require_some (const SearchTerms *terms, GError **error);
+
 /* The from: keys, or NULL if there are none. */
 const KeySet *search_terms_get_authors (const SearchTerms *terms);
 

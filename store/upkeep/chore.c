@@ -1,6 +1,7 @@
 #include "store/upkeep/chore.h"
 
 #include "store/damage-note.h"
+#include "store/search/terms.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/pins.h"
 #include "store/upkeep/prune.h"
@@ -54,7 +55,8 @@ read_prune_arguments (Chore *chore, const json_t *arguments, GError **error)
 
   chore->last_arrival = last_arrival ? (uint64_t) json_integer_value (last_arrival) : UINT64_MAX;
   chore->prune = filter_from_json (filter, error);
-  return chore->prune != NULL;
+  return chore->prune != NULL && (json_object_get (filter, "search") == NULL ||
+                                  search_terms_require_some (chore->prune->search, error));
 }
 
 Chore *

@@ -115,13 +115,8 @@ timeline_new_search (Viewer *viewer, const char *words, GError **error)
   g_autoptr (Filter) filter = lookup_filter_new (text_kinds);
   if (!filter_set_search (filter, words, error))
     return NULL;
-
-  /* As a filter it would match every note, which is no answer for someone who typed re:invent. */
-  if (filter->search == NULL || search_terms_is_empty (filter->search)) {
-    roost_set_error (error, ROOST_ERROR_INVALID,
-                     "there are no words to search for; one like key:value needs quotes");
+  if (!search_terms_require_some (filter->search, error))
     return NULL;
-  }
   return timeline_new (viewer, g_steal_pointer (&filter), TIMELINE_NOTES_AND_REPLIES);
 }
 

@@ -11,6 +11,7 @@ import time
 import pytest
 
 from support import nostr
+from support.clients import Refused
 from support.programs import ROOST, wait_until
 from support.relay import Relay
 
@@ -100,6 +101,14 @@ def test_prune_asks_and_frees_the_disk(either_way):
     assert "Removed 300 events" in agreed.stdout
     assert stored(programs) == ids(kept)
     assert size_on_disk(programs.data_dir) < before / 10
+
+
+@pytest.mark.parametrize("words", ["", "re:invent"])
+def test_a_search_for_nothing_prunes_nothing(programs, daemon, words):
+    daemon.connect().publish(*notes(FRIEND, 2))
+    with pytest.raises(Refused, match="no words"):
+        daemon.call("prune", filter={"kinds": [1], "search": words})
+    assert len(stored(programs)) == 2
 
 
 def test_what_was_pruned_is_not_pulled_again(programs, tmp_path):
