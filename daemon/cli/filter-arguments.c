@@ -287,17 +287,33 @@ add_operand (Cli *cli, GPtrArray *filters, const char *text, GError **error)
   return add_filter (cli, filters, written, error);
 }
 
-static bool
-add_input_lines (Cli *cli, GPtrArray *filters, GError **error)
+/* JSON ends where its value does, since jq spreads one over many lines; all else ends with the
+ * line. */
+static size_t
+operand_length (const char *text)
 {
-  g_autofree char *line = g_malloc (LIMIT_MESSAGE_BYTES + 2);
+  json_error_t end;
+  g_autoptr (json_t) value = json_loads (text, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &end);
+  return value != NULL ? (size_t) end.position : strcspn (text, "\n");
+}
+
+static bool
+add_input (Cli *cli, GPtrArray *filters, GError **error)
+{
+  g_autofree char *input = g_malloc0 (LIMIT_MESSAGE_BYTES + 2);
+  size_t length = fread (input, 1, LIMIT_MESSAGE_BYTES + 1, stdin);
+  if (length > LIMIT_MESSAGE_BYTES)
+    return roost_fail (error, ROOST_ERROR_LIMIT, "the filters are longer than the limit of %d MiB",
+                       LIMIT_MESSAGE_BYTES >> 20);
+  if (!g_utf8_validate_len (input, length, NULL))
+    return roost_fail (error, ROOST_ERROR_INVALID, "standard input is not UTF-8");
+
   unsigned before = filters->len;
-  while (fgets (line, LIMIT_MESSAGE_BYTES + 2, stdin) != NULL) {
-    if (strlen (line) > LIMIT_MESSAGE_BYTES)
-      return roost_fail (error, ROOST_ERROR_LIMIT, "a filter is longer than the limit of %d MiB",
-                         LIMIT_MESSAGE_BYTES >> 20);
-    char *text = g_strstrip (line + (g_str_has_prefix (line, "\uFEFF") ? strlen ("\uFEFF") : 0));
-    if (*text != '\0' && !add_operand (cli, filters, text, error))
+  const char *rest = input + (g_str_has_prefix (input, "\uFEFF") ? strlen ("\uFEFF") : 0);
+  while (*(rest += strspn (rest, " \t\r\n")) != '\0') {
+    g_autofree char *text = g_strndup (rest, operand_length (rest));
+    rest += strlen (text);
+    if (!add_operand (cli, filters, g_strchomp (text), error))
       return false;
   }
   return (filters->len > before && !ferror (stdin)) ||
@@ -313,7 +329,7 @@ filter_arguments_read (Cli *cli, GError **error)
 
   for (const char *const *text = *operands != NULL ? operands : everything; *text != NULL; text++) {
     GError *cause = NULL;
-    if (strcmp (*text, "-") == 0 ? add_input_lines (cli, filters, &cause)
+    if (strcmp (*text, "-") == 0 ? add_input (cli, filters, &cause)
                                  : add_operand (cli, filters, *text, &cause))
       continue;
     cli_pass_error (cli, cause, error);

@@ -71,6 +71,8 @@ def test_filters(filled, arguments, expected):
 def test_filters_from_standard_input(filled):
     text = '\ufeff{"kinds":[7]}\r\n\r\n' + NADDR
     assert cli.objects(filled, "export", "-", input=text) == [ARTICLE, LIKE]
+    as_jq_prints = "".join(json.dumps({"ids": [e["id"]]}, indent=2) + "\n" for e in (LIKE, ARTICLE))
+    assert cli.objects(filled, "export", "-", input=as_jq_prints) == [ARTICLE, LIKE]
 
 
 def test_explain_stays_out_of_the_results(filled):
