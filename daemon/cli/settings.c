@@ -37,6 +37,16 @@ apply (Cli *cli, const char *name, GError **error)
 static bool
 set_values (Cli *cli, const Setting *setting, const char *const *values, GError **error)
 {
+  /* The shell parts `10 GiB`. An empty value is most likely an unset variable, and must not drop
+   * a proxy or lower a cap. */
+  g_autofree char *whole = g_strstrip (g_strjoinv (" ", (char **) values));
+  const char *const one[] = { whole, NULL };
+  if (!setting->is_list && *values != NULL) {
+    if (*whole == '\0')
+      return cli_fail_usage (cli, error, "the value is empty; leave it out for the default");
+    values = one;
+  }
+
   if (*values != NULL && !settings_check (setting, values, error))
     return cli_misused (cli);
   return config_set (cli->paths, setting->name, values, error) && apply (cli, setting->name, error);

@@ -56,6 +56,8 @@ def test_config(programs):
     assert "\nhistory = all\n" in programs.roost("config").stdout
     programs.roost("config", "set", "history")
     assert get("history") == "30\n"
+    programs.roost("config", "set", "max-size", "10", "GiB")
+    assert get("max-size") == "10 GiB\n"
 
     programs.roost("config", "add", "follow", BOB.npub, CAROL.npub)
     programs.roost("config", "remove", "follow", BOB.pubkey)

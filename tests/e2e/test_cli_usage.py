@@ -57,6 +57,7 @@ def test_every_command_and_option_is_explained(programs):
     (["req", "--after", "0", "--stream", "-l", "1"], "skip"),
     (["config", "get", "colour"], "colour"),
     (["config", "set", "history", "long"], "history"),
+    (["config", "set", "proxy", ""], "empty"),
     (["relay", "add", "https://relay.invalid"], "relay"),
     (["mute", "bitcoin"], "--word"),
     (["kv", "set", "a", "b"], "value"),
