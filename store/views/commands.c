@@ -59,18 +59,45 @@ read_note (const Call *call, GError **error)
   return NULL;
 }
 
+/* By title too, since clients make up identifiers and show them to nobody. */
+static Timeline *
+find_follow_set (const Call *call, TimelineContent content, GError **error)
+{
+  const char *name = call->arguments.set;
+  Viewer *viewer = call->request->viewer;
+  const Pubkey *account = viewer_get_account (viewer);
+  g_autoptr (GPtrArray) sets = account != NULL
+                                   ? follow_sets_load (call->request->snapshot, account, error)
+                                   : g_ptr_array_new ();
+  if (sets == NULL)
+    return NULL;
+
+  const GString *found = NULL;
+  g_autoptr (GString) titles = g_string_new (NULL);
+  for (size_t i = 0; i < sets->len; i++) {
+    const FollowSet *set = sets->pdata[i];
+    if (g_str_equal (set->identifier->str, name) ||
+        (found == NULL && g_str_equal (set->title, name)))
+      found = set->identifier;
+    g_string_append_printf (titles, "%s\"%s\"", i > 0 ? ", " : "", set->title);
+  }
+  if (found != NULL)
+    return timeline_new_follow_set (viewer, (Text){ found->str, found->len }, content);
+  roost_set_error (error, ROOST_ERROR_NOT_FOUND, "there is no such follow set; the account has %s",
+                   sets->len > 0 ? titles->str : "none");
+  return NULL;
+}
+
 static bool
 run_feed (Call *call, GError **error)
 {
   TimelineContent content;
   if (!read_content (call, &content, error))
     return false;
-  Viewer *viewer = call->request->viewer;
-  const char *set = call->arguments.set;
-  return call_list_timeline (call,
-                             set != NULL ? timeline_new_follow_set (viewer, text_of (set), content)
-                                         : timeline_new_home (viewer, content),
-                             error);
+  Timeline *timeline = call->arguments.set != NULL
+                           ? find_follow_set (call, content, error)
+                           : timeline_new_home (call->request->viewer, content);
+  return call_list_timeline (call, timeline, error);
 }
 
 static bool

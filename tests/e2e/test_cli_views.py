@@ -39,6 +39,14 @@ def talk(programs):
     return root, reply
 
 
+def test_a_follow_set_by_identifier_or_title(programs, talk):
+    tags = [["d", "7f3a"], ["title", "Strangers"], ["p", CAROL.pubkey]]
+    cli.store(programs, ALICE.event(30000, "", tags, 5))
+    for name in ("7f3a", "Strangers"):
+        assert contents(programs, "feed", "--set", name) == ["A stranger"]
+    assert '"Strangers"' in programs.roost("feed", "--set", "typo", status=1).stderr
+
+
 def test_feed_and_thread_for_people(programs, talk):
     root, reply = (nostr.note(event["id"]) for event in talk)
     first = f"Alice · 2h\n  Flat white, @Bob?\n  #coffee\n  1 reply · 1 reaction\n  {root}\n"
