@@ -58,6 +58,13 @@ cli_get_state (Cli *cli, GError **error)
   return cli->state;
 }
 
+bool
+cli_require_store (Cli *cli, GError **error)
+{
+  return g_file_test (cli->paths->store, G_FILE_TEST_IS_DIR) ||
+         roost_fail (error, ROOST_ERROR_NOT_FOUND, "there is no store in %s", cli->paths->store);
+}
+
 Snapshot *
 cli_snapshot (Cli *cli, GError **error)
 {

@@ -49,6 +49,10 @@ void cli_say (Cli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);
 Store *cli_get_store (Cli *cli, GError **error);
 State *cli_get_state (Cli *cli, GError **error);
 
+/* Fails if the store's folder does not exist. Other commands see an empty store then, but a check
+ * or a copy of one would pass off a mistyped path as a success. */
+bool cli_require_store (Cli *cli, GError **error);
+
 Snapshot *cli_snapshot (Cli *cli, GError **error);
 
 /* Whose eyes to look through, by roost.conf and user state. */
@@ -58,7 +62,6 @@ Viewer *cli_load_viewer (Cli *cli, GError **error);
 bool cli_find_daemon (Cli *cli, Client **out, GError **error);
 
 /* Finds the way to write events: sets @daemon to a connection if one runs, and otherwise to NULL,
- * having opened `cli->writer`. It waits for any other writer, such as a daemon that is
- * still starting. This closes a store
- * that was open for reading, so hold no snapshot. */
+ * having opened `cli->writer`. It waits for any other writer, such as a daemon that is still
+ * starting. This closes a store that was open for reading, so hold no snapshot. */
 bool cli_reach_writer (Cli *cli, Client **daemon, GError **error);

@@ -258,6 +258,12 @@ run_req (Cli *cli, GError **error)
 }
 
 static bool
+run_export (Cli *cli, GError **error)
+{
+  return cli_require_store (cli, error) && run_req (cli, error);
+}
+
+static bool
 run_count (Cli *cli, GError **error)
 {
   return run_request (cli, true, error);
@@ -310,7 +316,7 @@ const Command req_commands[] = {
                                 "  roost export | gzip > backup.jsonl.gz",
       .max_operands = ANY_NUMBER,
       .options = { filter_options },
-      .run = run_req,
+      .run = run_export,
   },
   { 0 },
 };

@@ -18,7 +18,7 @@ enum {
 static bool
 run_check (Cli *cli, GError **error)
 {
-  Store *store = cli_get_store (cli, error);
+  Store *store = cli_require_store (cli, error) ? cli_get_store (cli, error) : NULL;
   g_auto (CheckReport) report = { 0 };
   if (store == NULL ||
       !check_store (store, arguments_has (cli->arguments, "deep"), &report, NULL, error))
@@ -198,7 +198,7 @@ static bool
 run_backup (Cli *cli, GError **error)
 {
   const char *directory = arguments_operand (cli->arguments, 0);
-  Store *store = cli_get_store (cli, error);
+  Store *store = cli_require_store (cli, error) ? cli_get_store (cli, error) : NULL;
   State *state = store != NULL ? cli_get_state (cli, error) : NULL;
   if (state == NULL || !backup_store (store, state, directory, error) ||
       !backup_file (cli->paths->settings, directory, "roost.conf", error))

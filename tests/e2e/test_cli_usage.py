@@ -82,7 +82,7 @@ def test_a_secret_key_is_neither_echoed_nor_stored(programs, arguments):
 
 def test_reading_an_absent_store_creates_nothing(programs):
     absent = programs.scratch / "absent"
-    for command, output in ("count", "0\n"), ("export", ""), ("feed", ""), ("follow", ""):
+    for command, output in ("count", "0\n"), ("req", ""), ("feed", ""), ("follow", ""):
         assert programs.roost(command, "--data-dir", absent).stdout == output
     assert not absent.exists()
 

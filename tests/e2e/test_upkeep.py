@@ -132,6 +132,11 @@ def test_a_subscription_lives_through_new_generations(programs, daemon):
     assert len(programs.roost("req", "--after", "2").stdout.splitlines()) == 1
 
 
+def test_a_mistyped_folder_is_not_checked_or_copied(programs, tmp_path):
+    for command in (["check"], ["export"], ["backup", tmp_path / "copy"]):
+        assert "no store" in programs.roost(*command, data_dir=tmp_path / "typo", status=1).stderr
+
+
 def test_backup(either_way, tmp_path):
     programs, events, copy = either_way, notes(FRIEND, 50), tmp_path / "copy"
     programs.roost("import", "-", input=lines(events))
