@@ -59,8 +59,8 @@ disk_check_room (const char *path, uint64_t bytes, GError **error)
   if (available >= bytes)
     return true;
 
-  g_autofree char *needed = g_format_size (bytes);
-  g_autofree char *left = g_format_size (available);
+  g_autofree char *needed = g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *left = g_format_size_full (available, G_FORMAT_SIZE_IEC_UNITS);
   return roost_fail_errno (error, ENOSPC, "%s is needed at %s, and %s is free", needed, path, left);
 }
 

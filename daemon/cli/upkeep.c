@@ -71,8 +71,10 @@ run_chore (Cli *cli, const char *name, json_t *arguments, GError **error)
 static void
 print_sizes (Cli *cli, const char *done, const json_t *result)
 {
-  g_autofree char *before = g_format_size (number_in (result, "bytes_before"));
-  g_autofree char *after = g_format_size (number_in (result, "bytes_after"));
+  g_autofree char *before =
+      g_format_size_full (number_in (result, "bytes_before"), G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *after =
+      g_format_size_full (number_in (result, "bytes_after"), G_FORMAT_SIZE_IEC_UNITS);
   if (arguments_has (cli->arguments, "json"))
     output_json (cli->out, result);
   else
@@ -136,7 +138,7 @@ preview_prune (Cli *cli, Filter *filter, uint64_t *count, uint64_t *last_arrival
 
   if (preview.count > PREVIEW_EVENTS)
     output_line (cli->err, "  and %" PRIu64 " more", preview.count - PREVIEW_EVENTS);
-  g_autofree char *size = g_format_size (removal->bytes);
+  g_autofree char *size = g_format_size_full (removal->bytes, G_FORMAT_SIZE_IEC_UNITS);
   output_line (cli->err, "%" PRIu64 " of %" PRIu64 " events match (%s).", preview.count,
                stats.events, size);
   *count = preview.count;

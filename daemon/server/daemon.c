@@ -112,6 +112,8 @@ on_caught_up (bool synced, void *data)
   Daemon *daemon = data;
 
   if (synced) {
+    g_message ("caught up, with %" G_GUINT64_FORMAT " new events",
+               ingest_get_status (daemon->ingest).added);
     upkeep_when_within_cap (daemon->upkeep, on_within_cap, daemon);
   } else {
     g_warning ("no relay could be synced");
