@@ -122,7 +122,11 @@ fill (RoostRowList *self)
   for (guint i = self->built->len; i-- > 0;)
     if (built_row (self, i)->slot < near.first || built_row (self, i)->slot >= near.end)
       drop_row (self, i);
+
+  /* Our allocation moves the scrollbar. Unless the scrolled window is allocated with us, GTK loses
+   * that request half-way up, and with it our next ones. */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_allocate (gtk_widget_get_parent (GTK_WIDGET (self)));
 }
 
 static gboolean
