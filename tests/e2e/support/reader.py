@@ -39,7 +39,7 @@ class Reader:
             try:
                 if result := condition():
                     return result
-            except GLib.Error:
+            except (GLib.Error, NotImplementedError):
                 pass  # a widget went away while it was being looked at
             assert time.monotonic() < deadline, f"no {what} among {self.names()}\n{self.log()}"
             time.sleep(0.03)
