@@ -1,11 +1,21 @@
 /* account, relay, allow and config: the commands that change roost.conf. */
 #include "daemon/cli/cli.h"
-#include "daemon/cli/members.h"
 #include "daemon/config/config.h"
 #include "store/event/reference.h"
 #include "store/state/lists.h"
 
 static const char *const RELAY_SETTINGS[] = { "relay", "lookup-relay", "fallback-relay" };
+
+/* A daemon's flags count for more than the file. */
+static void
+tell_if_overridden (Cli *cli, Client *daemon, const char *name)
+{
+  g_autoptr (json_t) status = client_call (daemon, "status", NULL, NULL);
+  const json_t *flags = json_object_get (status, "flags");
+  for (size_t i = 0; i < json_array_size (flags); i++)
+    if (g_strcmp0 (json_string_value (json_array_get (flags, i)), name) == 0)
+      cli_say (cli, "Saved, but the running roostd keeps the --%s that it was started with.", name);
+}
 
 /* Has a change to @name in force before the command ends. */
 static bool
@@ -18,6 +28,8 @@ apply (Cli *cli, const char *name, GError **error)
     g_autoptr (json_t) result = client_call (daemon, "reload", NULL, error);
     if (result == NULL)
       g_prefix_error (error, "the change is saved, but roostd has not taken it up: ");
+    else
+      tell_if_overridden (cli, daemon, name);
     return result != NULL;
   }
 
@@ -119,19 +131,6 @@ run_config (Cli *cli, GError **error)
   return print_setting (cli, setting->name, false, error);
 }
 
-/* A daemon's flags count for more than the file. */
-static bool
-check_account (Cli *cli, const char *hex, GError **error)
-{
-  g_autoptr (Client) daemon = NULL;
-  if (!cli_find_daemon (cli, &daemon, error))
-    return false;
-  g_autoptr (json_t) status = daemon != NULL ? client_call (daemon, "status", NULL, NULL) : NULL;
-  if (status != NULL && strcmp (member_string (status, "account"), hex) != 0)
-    cli_say (cli, "Saved, but the running roostd keeps the --account that it was started with.");
-  return true;
-}
-
 static bool
 run_account (Cli *cli, GError **error)
 {
@@ -143,8 +142,7 @@ run_account (Cli *cli, GError **error)
   if (key != NULL && !reference_parse_pubkey (key, &person, error))
     return cli_misused (cli);
   if (key != NULL || clears)
-    return set_values (cli, setting_find ("account", NULL), (const char *[]){ key, NULL }, error) &&
-           check_account (cli, key != NULL ? bytes32_to_hex (&person).text : "", error);
+    return set_values (cli, setting_find ("account", NULL), (const char *[]){ key, NULL }, error);
 
   g_autoptr (Viewer) viewer = cli_load_viewer (cli, error);
   if (viewer == NULL)

@@ -53,6 +53,18 @@ describe_clients (const Hub *hub)
                     counts.websocket_clients, "subscriptions", counts.subscriptions);
 }
 
+/* The settings that roost.conf has no say in for this run. */
+static json_t *
+describe_flags (const SettingFlags *flags)
+{
+  json_t *names = json_array ();
+
+  for (const Setting *setting = setting_table (); setting->name != NULL; setting++)
+    if (setting_flags_get (flags, setting) != NULL)
+      json_array_append_new (names, json_string (setting->name));
+  return names;
+}
+
 static void
 run_status (Call *call, void *data)
 {
@@ -74,6 +86,7 @@ run_status (Call *call, void *data)
   json_object_set_new (status, "account",
                        account != NULL ? json_string (bytes32_to_hex (account).text)
                                        : json_null ());
+  json_object_set_new (status, "flags", describe_flags (daemon->flags));
   set_error (status, "settings_error", daemon->settings_error);
   json_object_set_new (status, "store", store);
   json_object_set_new (status, "ingest", describe_ingest (daemon->ingest));

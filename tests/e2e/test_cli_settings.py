@@ -100,10 +100,11 @@ def test_status_with_and_without_a_daemon(programs):
     assert f"process {daemon.process.pid}" in programs.roost("status").stdout
 
 
-def test_it_is_said_when_a_flag_of_the_daemon_overrides_the_account(programs):
-    programs.roostd("--account", BOB.npub)
+def test_it_is_said_when_a_flag_of_the_daemon_overrides_a_change(programs):
+    programs.roostd("--account", BOB.npub, "--allow-origin", "https://a.invalid")
     assert "--account" in programs.roost("account", ALICE.npub).stderr
-    assert programs.roost("account", BOB.npub).stderr == ""
+    assert "--allow-origin" in programs.roost("allow", "https://b.invalid").stderr
+    assert programs.roost("config", "set", "history", "9").stderr == ""
 
 
 def test_one_command_allows_a_refused_origin(programs, daemon):
