@@ -8,6 +8,7 @@
 #include "daemon/config/config.h"
 #include "sample/cast.h"
 #include "sample/children.h"
+#include "store/unix-time.h"
 
 enum {
   POST_SECONDS = 8,
@@ -18,12 +19,6 @@ typedef struct {
   gboolean prints;
   GStrv reader_arguments;
 } Options;
-
-static int64_t
-now (void)
-{
-  return g_get_real_time () / G_USEC_PER_SEC;
-}
 
 /* In roost.conf, so that they also hold for a daemon that the reader starts. */
 static bool
@@ -61,7 +56,7 @@ show_in_terminal (Children *children, GError **error)
 static gboolean
 post_next (void *cast)
 {
-  cast_post_next (cast, now ());
+  cast_post_next (cast, unix_time_now ());
   return G_SOURCE_CONTINUE;
 }
 
@@ -91,7 +86,7 @@ run_in (const char *folder, const Options *options, GError **error)
   if (relay == NULL)
     return false;
   g_autoptr (Children) children = children_new (paths);
-  g_autoptr (Cast) cast = cast_new (script, relay, now ());
+  g_autoptr (Cast) cast = cast_new (script, relay, unix_time_now ());
   if (!write_settings (paths, cast, relay, error))
     return false;
 

@@ -2,17 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 enum {
   DEFAULT_RESERVE_GIB = 128,
   MOST_RESERVE_GIB = 1024, /* an index key has 40 bits for an offset */
-  FULL_DISK_BYTES = 1 << 20,
-  LMDB_READER_BYTES = 64,
-  LMDB_LOCK_HEADER_BYTES = 128,
 };
 
 bool
@@ -62,36 +57,6 @@ disk_check_room (const char *path, uint64_t bytes, GError **error)
   g_autofree char *needed = g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *left = g_format_size_full (available, G_FORMAT_SIZE_IEC_UNITS);
   return roost_fail_errno (error, ENOSPC, "%s is needed at %s, and %s is free", needed, path, left);
-}
-
-bool
-disk_prepare_lmdb_lock (const char *path, unsigned readers, GError **error)
-{
-  int fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (fd < 0)
-    return roost_fail_errno (error, errno, "cannot open %s", path);
-
-  /* Some file systems refuse this when they are full, even if the blocks are there already. */
-  off_t size = LMDB_LOCK_HEADER_BYTES + (off_t) readers * LMDB_READER_BYTES;
-  struct stat file;
-  bool has_blocks = fstat (fd, &file) == 0 && file.st_blocks * S_BLKSIZE >= size;
-  int failure = has_blocks ? 0 : posix_fallocate (fd, 0, size);
-  close (fd);
-  return failure == 0 || roost_fail_errno (error, failure, "cannot make %s", path);
-}
-
-int
-disk_explain_lmdb_eio (int fd)
-{
-  struct statvfs disk;
-  if (fstatvfs (fd, &disk) == 0 && (uint64_t) disk.f_bavail * disk.f_frsize < FULL_DISK_BYTES)
-    return ENOSPC;
-
-  struct rlimit limit;
-  struct stat file;
-  bool is_at_limit = getrlimit (RLIMIT_FSIZE, &limit) == 0 && fstat (fd, &file) == 0 &&
-                     (rlim_t) file.st_size >= limit.rlim_cur;
-  return is_at_limit ? EFBIG : EIO;
 }
 
 size_t

@@ -17,13 +17,6 @@ bool disk_sync_directory (const char *directory, GError **error);
 /* Fails with ROOST_ERROR_NO_SPACE unless the disk that holds @path has @bytes free. */
 bool disk_check_room (const char *path, uint64_t bytes, GError **error);
 
-/* Call it before LMDB opens its lock file @path. LMDB maps that without giving it any blocks, which
- * on a full disk ends in SIGBUS. */
-bool disk_prepare_lmdb_lock (const char *path, unsigned readers, GError **error);
-
-/* LMDB reports any short write to @fd as EIO. Returns the errno of the likely cause. */
-int disk_explain_lmdb_eio (int fd);
-
 /* The address space to reserve for a log or for indexes, and so the most that either can hold:
  * 128 GiB, or ROOST_RESERVE_GIB where that much cannot be had (valgrind, ulimit -v). */
 size_t disk_map_size (void);

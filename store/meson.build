@@ -11,6 +11,7 @@ store_libraries = [
 store_sources += files(
   'damage-note.c',
   'disk.c',
+  'environment.c',
   'error.c',
   'generation.c',
   'rules.c',

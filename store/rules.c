@@ -1,17 +1,15 @@
 #include "store/rules.h"
 
-#include <openssl/sha.h>
-
 #include "store/event/kinds.h"
 #include "store/event/tags.h"
+#include "store/verify/sha256.h"
 
 FactSubject
 rules_address_subject (FactType type, const Address *address)
 {
   FactSubject subject = { .type = type, .owner = address->pubkey };
   if (kind_is_addressable (address->kind))
-    SHA256 ((const uint8_t *) address->identifier.data, address->identifier.length,
-            subject.target.bytes);
+    subject.target = sha256 (address->identifier.data, address->identifier.length);
   memcpy (subject.target.bytes, &address->kind, sizeof address->kind);
   return subject;
 }

@@ -3,12 +3,13 @@
 #include "store/damage-note.h"
 #include "store/index/cursor.h"
 #include "store/index/kind-totals.h"
+#include "store/unix-time.h"
 
 Snapshot *
 snapshot_new (Generation *generation, GError **error)
 {
   g_autoptr (Snapshot) snapshot = g_new0 (Snapshot, 1);
-  snapshot->now = g_get_real_time () / G_USEC_PER_SEC;
+  snapshot->now = unix_time_now ();
   if (generation != NULL) {
     snapshot->generation = generation_ref (generation);
     snapshot->log = generation->log;

@@ -50,3 +50,6 @@ Facts snapshot_get_facts (Snapshot *snapshot);
 /* For the writer: its Store reads @generation from now on, and never looks for another. */
 void store_set_generation (Store *store, Generation *generation);
 Store *store_new (const char *directory);
+
+/* As store_snapshot(), but a store that does not exist yet is ROOST_ERROR_NOT_FOUND. */
+Snapshot *store_snapshot_existing (Store *store, GError **error);

@@ -122,3 +122,31 @@ store_snapshot (Store *store, GError **error)
   g_autoptr (Generation) generation = NULL;
   return get_generation (store, &generation, error) ? snapshot_new (generation, error) : NULL;
 }
+
+Snapshot *
+store_snapshot_existing (Store *store, GError **error)
+{
+  g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
+  if (snapshot == NULL || snapshot->generation != NULL)
+    return g_steal_pointer (&snapshot);
+
+  roost_set_error (error, ROOST_ERROR_NOT_FOUND, "there is no store in %s", store->directory);
+  return NULL;
+}
+
+bool
+store_get_stats (Store *store, StoreStats *out, GError **error)
+{
+  g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
+  if (snapshot == NULL)
+    return false;
+  *out = snapshot_get_stats (snapshot);
+  return true;
+}
+
+uint64_t
+store_get_size (Store *store)
+{
+  StoreStats stats;
+  return store_get_stats (store, &stats, NULL) ? stats.log_bytes + stats.index_bytes : 0;
+}

@@ -49,6 +49,12 @@ void snapshot_set_time (Snapshot *snapshot, int64_t now);
 
 StoreStats snapshot_get_stats (const Snapshot *snapshot);
 
+/* The same as of the latest commit. */
+bool store_get_stats (Store *store, StoreStats *out, GError **error);
+
+/* What the log and the indexes take together; 0 if the indexes cannot tell. */
+uint64_t store_get_size (Store *store);
+
 /* StoreStats.events by kind (KindTotal), ascending. It is kept up by commits, so nothing is counted
  * here. */
 GArray *snapshot_list_kinds (Snapshot *snapshot, GError **error);

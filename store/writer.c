@@ -11,6 +11,7 @@
 #include "store/event/kinds.h"
 #include "store/log/appender.h"
 #include "store/stated-limits.h"
+#include "store/unix-time.h"
 #include "store/watch.h"
 #include "store/write/rebuild-private.h"
 
@@ -34,7 +35,7 @@ struct StoreWriter {
 static int64_t
 get_time (const StoreWriter *writer)
 {
-  return writer->fixed_time != 0 ? writer->fixed_time : g_get_real_time () / G_USEC_PER_SEC;
+  return writer->fixed_time != 0 ? writer->fixed_time : unix_time_now ();
 }
 
 static bool

@@ -12,13 +12,13 @@ const Option json_options[] = {
   { 0 },
 };
 
-static const Option COMMON_OPTIONS[] = {
+static const Option common_options[] = {
   { "data-dir", 0, "DIR", "Keep everything in DIR (also $ROOST_DATA_DIR)" },
   { "help", 'h', NULL, "Show this help" },
   { 0 },
 };
 
-static const Option PROGRAM_OPTIONS[] = {
+static const Option program_options[] = {
   { "version", 0, NULL, "Show the version" },
   { 0 },
 };
@@ -26,8 +26,8 @@ static const Option PROGRAM_OPTIONS[] = {
 static GPtrArray *
 list_options (const Command *command)
 {
-  const Option *lists[] = { command != NULL ? command->options[0] : PROGRAM_OPTIONS,
-                            command != NULL ? command->options[1] : NULL, COMMON_OPTIONS };
+  const Option *lists[] = { command != NULL ? command->options[0] : program_options,
+                            command != NULL ? command->options[1] : NULL, common_options };
   GPtrArray *options = g_ptr_array_new ();
   for (size_t i = 0; i < G_N_ELEMENTS (lists); i++)
     for (const Option *option = lists[i]; option != NULL && option->summary != NULL; option++)

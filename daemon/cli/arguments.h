@@ -17,7 +17,6 @@ typedef struct {
 
 Arguments *arguments_new (void);
 void arguments_free (Arguments *arguments);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Arguments, arguments_free)
 
 /* Adds what follows the first of the NULL-terminated @words. With a NULL @command, takes only the
  * options that all commands have, and everything from the first operand on is an operand. */

@@ -10,6 +10,7 @@
 #include "store/event/reference.h"
 #include "store/search/terms.h"
 #include "store/stated-limits.h"
+#include "store/text/plain.h"
 
 const Option filter_options[] = {
   { "author", 'a', "KEY", "By this person" },
@@ -309,7 +310,8 @@ add_input (Cli *cli, GPtrArray *filters, GError **error)
     return roost_fail (error, ROOST_ERROR_INVALID, "standard input is not UTF-8");
 
   unsigned before = filters->len;
-  const char *rest = input + (g_str_has_prefix (input, "\uFEFF") ? strlen ("\uFEFF") : 0);
+  const char *rest =
+      input + (g_str_has_prefix (input, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
   while (*(rest += strspn (rest, " \t\r\n")) != '\0') {
     g_autofree char *text = g_strndup (rest, operand_length (rest));
     rest += strlen (text);
@@ -325,7 +327,7 @@ filter_arguments_read (Cli *cli, GError **error)
 {
   static const char *const everything[] = { "{}", NULL };
   const char *const *operands = arguments_operands_from (cli->arguments, 0);
-  g_autoptr (GPtrArray) filters = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+  g_autoptr (GPtrArray) filters = filter_list_new ();
 
   for (const char *const *text = *operands != NULL ? operands : everything; *text != NULL; text++) {
     GError *cause = NULL;

@@ -110,7 +110,7 @@ run_kv (Cli *cli, GError **error)
          roost_fail (error, ROOST_ERROR_NOT_FOUND, "there is no such value");
 }
 
-static const Option KV_OPTIONS[] = {
+static const Option kv_options[] = {
   { "ttl", 0, "SECONDS", "Have the key expire after this long" },
   { "path", 0, "A.B", "Work on this part of a JSON value" },
   { 0 },
@@ -130,7 +130,7 @@ const Command kv_commands[] = {
                  "  pull NS KEY [VALUE]  Take VALUE, or the first item, out of a list and print it",
       .min_operands = 1,
       .max_operands = 4,
-      .options = { KV_OPTIONS, json_options },
+      .options = { kv_options, json_options },
       .dashed_operands = true,
       .run = run_kv,
   },

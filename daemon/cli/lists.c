@@ -250,12 +250,12 @@ run_bookmark (Cli *cli, GError **error)
   return change (cli, read_bookmark, !arguments_has (cli->arguments, "remove"), error);
 }
 
-static const Option MUTE_OPTIONS[] = {
+static const Option mute_options[] = {
   { "word", 'w', NULL, "The arguments are words or phrases" },
   { 0 },
 };
 
-static const Option BOOKMARK_OPTIONS[] = { { "remove", 0, NULL, "Remove the bookmarks" }, { 0 } };
+static const Option bookmark_options[] = { { "remove", 0, NULL, "Remove the bookmarks" }, { 0 } };
 
 #define MUTE_DETAILS                                                                               \
   "WHAT is a person's KEY, a '#hashtag', or the note or nevent that began a thread."
@@ -285,7 +285,7 @@ const Command list_commands[] = {
       .summary = "Hide people, threads, hashtags or words, or list these mutes",
       .details = MUTE_DETAILS "\nThe public part of your account's mute list applies as well.",
       .max_operands = ANY_NUMBER,
-      .options = { MUTE_OPTIONS, json_options },
+      .options = { mute_options, json_options },
       .run = run_mute,
   },
   {
@@ -295,7 +295,7 @@ const Command list_commands[] = {
       .details = MUTE_DETAILS,
       .min_operands = 1,
       .max_operands = ANY_NUMBER,
-      .options = { MUTE_OPTIONS },
+      .options = { mute_options },
       .run = run_unmute,
   },
   {
@@ -305,7 +305,7 @@ const Command list_commands[] = {
       .details = "'roost feed --bookmarks' shows them.",
       .min_operands = 1,
       .max_operands = ANY_NUMBER,
-      .options = { BOOKMARK_OPTIONS },
+      .options = { bookmark_options },
       .run = run_bookmark,
   },
   { 0 },

@@ -14,7 +14,7 @@ enum {
 static const struct {
   const char *heading; /* NULL to stay under the one before */
   const Command *commands;
-} GROUPS[] = {
+} groups[] = {
   { "Read", view_commands },
   { "Query and move events", req_commands },
   { NULL, import_commands },
@@ -29,8 +29,8 @@ static const struct {
 static const Command *
 find_command (const char *name, GError **error)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (GROUPS); i++)
-    for (const Command *command = GROUPS[i].commands; command->name != NULL; command++)
+  for (size_t i = 0; i < G_N_ELEMENTS (groups); i++)
+    for (const Command *command = groups[i].commands; command->name != NULL; command++)
       if (strcmp (command->name, name) == 0)
         return command;
   roost_set_error (error, ROOST_ERROR_INVALID, "there is no command \"%s\"", name);
@@ -43,10 +43,10 @@ describe_program (GString *out)
   g_string_append (out,
                    "Usage: roost COMMAND [OPTION]... [ARGUMENT]...\n\n"
                    "Read, search and manage the Nostr events that Roost keeps on this disk.\n");
-  for (size_t i = 0; i < G_N_ELEMENTS (GROUPS); i++) {
-    if (GROUPS[i].heading != NULL)
-      g_string_append_printf (out, "\n%s:\n", GROUPS[i].heading);
-    for (const Command *command = GROUPS[i].commands; command->name != NULL; command++)
+  for (size_t i = 0; i < G_N_ELEMENTS (groups); i++) {
+    if (groups[i].heading != NULL)
+      g_string_append_printf (out, "\n%s:\n", groups[i].heading);
+    for (const Command *command = groups[i].commands; command->name != NULL; command++)
       g_string_append_printf (out, "  %-12s  %s\n", command->name, command->summary);
   }
   g_string_append (out, "\nOptions:\n");

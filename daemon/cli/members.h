@@ -36,6 +36,5 @@ member_is_true (const json_t *object, const char *name)
 static inline bool
 member_bytes32 (const json_t *object, const char *name, Bytes32 *out)
 {
-  Text text = member_text (object, name);
-  return bytes32_from_hex (text.data, text.length, out);
+  return json_string_bytes32 (json_object_get (object, name), out);
 }

@@ -7,12 +7,12 @@
 
 #include "daemon/cli/safe-text.h"
 
-static const char *const STYLE_CODES[] = {
+static const char *const style_codes[] = {
   [STYLE_STRONG] = "\033[1m", [STYLE_FAINT] = "\033[2m", [STYLE_LINK] = "\033[36m",
   [STYLE_GOOD] = "\033[32m",  [STYLE_BAD] = "\033[31m",  [STYLE_MATCH] = "\033[1;33m",
 };
 
-static const char STYLE_RESET[] = "\033[m";
+static const char style_reset[] = "\033[m";
 
 Output *
 output_new (int fd)
@@ -43,10 +43,10 @@ output_text (Output *output, Style style, Text text)
 {
   bool styled = output->has_colour && style != STYLE_PLAIN && text.length > 0;
   if (styled)
-    g_string_append (output->buffer, STYLE_CODES[style]);
+    g_string_append (output->buffer, style_codes[style]);
   safe_text_append (text, output->buffer);
   if (styled)
-    g_string_append (output->buffer, STYLE_RESET);
+    g_string_append (output->buffer, style_reset);
 }
 
 G_GNUC_PRINTF (3, 0)

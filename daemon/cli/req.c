@@ -274,7 +274,7 @@ run_count (Cli *cli, GError **error)
     "explain", 0, NULL, "Say on standard error which indexes were read"                            \
   }
 
-static const Option REQ_OPTIONS[] = {
+static const Option req_options[] = {
   { "stream", 0, NULL, "Then go on printing events as they come" },
   { "after", 0, "N", "Those stored after arrival number N, in that order" },
   { "arrival", 0, NULL, "Add its arrival number to each event" },
@@ -282,7 +282,7 @@ static const Option REQ_OPTIONS[] = {
   { 0 },
 };
 
-static const Option COUNT_OPTIONS[] = { EXPLAIN_OPTION, { 0 } };
+static const Option count_options[] = { EXPLAIN_OPTION, { 0 } };
 
 const Command req_commands[] = {
   {
@@ -295,7 +295,7 @@ const Command req_commands[] = {
                                 "  roost req '{\"kinds\":[0]}' | jq -r .content\n"
                                 "  roost req -k 1 -l 0 --stream",
       .max_operands = ANY_NUMBER,
-      .options = { filter_options, REQ_OPTIONS },
+      .options = { filter_options, req_options },
       .run = run_req,
   },
   {
@@ -304,7 +304,7 @@ const Command req_commands[] = {
       .summary = "Print how many events match",
       .details = FILTER_DETAILS,
       .max_operands = ANY_NUMBER,
-      .options = { filter_options, COUNT_OPTIONS },
+      .options = { filter_options, count_options },
       .run = run_count,
   },
   {

@@ -4,7 +4,7 @@
 #include "store/event/reference.h"
 #include "store/state/lists.h"
 
-static const char *const RELAY_SETTINGS[] = { "relay", "lookup-relay", "fallback-relay" };
+static const char *const relay_settings[] = { "relay", "lookup-relay", "fallback-relay" };
 
 /* A daemon's flags count for more than the file. */
 static void
@@ -171,9 +171,9 @@ static bool
 remove_relay (Cli *cli, const char *url, GError **error)
 {
   bool found = false;
-  for (size_t i = 0; i < G_N_ELEMENTS (RELAY_SETTINGS); i++) {
+  for (size_t i = 0; i < G_N_ELEMENTS (relay_settings); i++) {
     GError *cause = NULL;
-    found |= config_remove (cli->paths, RELAY_SETTINGS[i], url, &cause);
+    found |= config_remove (cli->paths, relay_settings[i], url, &cause);
     if (!cli_excuse (cause, ROOST_ERROR_NOT_FOUND, error))
       return false;
   }
@@ -186,8 +186,8 @@ run_relay (Cli *cli, GError **error)
 {
   const char *action = arguments_operand (cli->arguments, 0);
   if (action == NULL || (strcmp (action, "list") == 0 && cli->arguments->operands->len == 1)) {
-    for (size_t i = 0; i < G_N_ELEMENTS (RELAY_SETTINGS); i++)
-      if (!print_setting (cli, RELAY_SETTINGS[i], true, error))
+    for (size_t i = 0; i < G_N_ELEMENTS (relay_settings); i++)
+      if (!print_setting (cli, relay_settings[i], true, error))
         return false;
     return true;
   }
@@ -215,8 +215,8 @@ run_allow (Cli *cli, GError **error)
                     arguments_operands_from (cli->arguments, 0), error);
 }
 
-static const Option ACCOUNT_OPTIONS[] = { { "clear", 0, NULL, "Have no account" }, { 0 } };
-static const Option ALLOW_OPTIONS[] = { { "remove", 0, NULL, "Refuse them again" }, { 0 } };
+static const Option account_options[] = { { "clear", 0, NULL, "Have no account" }, { 0 } };
+static const Option allow_options[] = { { "remove", 0, NULL, "Refuse them again" }, { 0 } };
 
 const Command settings_commands[] = {
   {
@@ -225,7 +225,7 @@ const Command settings_commands[] = {
       .summary = "Set or show whose feed this is",
       .details = KEY_DETAILS "\nRoost never takes a secret key.",
       .max_operands = 1,
-      .options = { ACCOUNT_OPTIONS },
+      .options = { account_options },
       .run = run_account,
   },
   {
@@ -246,7 +246,7 @@ const Command settings_commands[] = {
                  "Example:\n"
                  "  roost allow https://client.example",
       .max_operands = ANY_NUMBER,
-      .options = { ALLOW_OPTIONS },
+      .options = { allow_options },
       .run = run_allow,
   },
   {

@@ -10,13 +10,6 @@
 #include "store/event/reference.h"
 #include "store/state/lists.h"
 
-static json_t *
-any_string (const char *text)
-{
-  g_autofree char *valid = g_utf8_make_valid (text, -1);
-  return json_string (valid);
-}
-
 /* What roostd would say of itself, as far as the files tell. */
 static json_t *
 status_from_files (Cli *cli, GError **error)
@@ -25,7 +18,8 @@ status_from_files (Cli *cli, GError **error)
   g_autoptr (GError) fault = NULL;
   g_autoptr (Settings) settings = settings_load (cli->paths->settings, NULL, &fault);
   if (settings == NULL)
-    json_object_set_new (status, "settings_error", any_string (fault->message));
+    json_object_set_new (status, "settings_error",
+                         json_string_from_text (text_of (fault->message)));
 
   Pubkey account;
   bool has_account = settings != NULL && settings->account != NULL;
@@ -55,7 +49,8 @@ run_status (Cli *cli, GError **error)
     return false;
 
   json_object_set_new (status, "running", json_boolean (daemon != NULL));
-  json_object_set_new (json_object_get (status, "store"), "path", any_string (cli->paths->store));
+  json_object_set_new (json_object_get (status, "store"), "path",
+                       json_string_from_text (text_of (cli->paths->store)));
   if (arguments_has (cli->arguments, "json"))
     output_json (cli->out, status);
   else

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "daemon/cli/filter-arguments.h"
+#include "daemon/cli/members.h"
 #include "store/event/json-string.h"
+#include "store/text/plain.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/chore.h"
@@ -44,12 +46,6 @@ run_chore_here (Cli *cli, const char *name, const json_t *arguments, GError **er
                                                                        : NULL;
 }
 
-static uint64_t
-number_in (const json_t *result, const char *key)
-{
-  return (uint64_t) json_integer_value (json_object_get (result, key));
-}
-
 /* Has the daemon do it if one runs. @arguments may be NULL. */
 static json_t *
 run_chore (Cli *cli, const char *name, json_t *arguments, GError **error)
@@ -63,8 +59,8 @@ run_chore (Cli *cli, const char *name, json_t *arguments, GError **error)
   json_t *result = client_call (daemon, name, json_incref (arguments), error);
   const char *set_aside = json_string_value (json_object_get (result, "set_aside"));
   if (set_aside != NULL)
-    cli_say (cli, "%" PRIu64 " damaged bytes of the event log are set aside in %s",
-             number_in (result, "damaged_bytes"), set_aside);
+    cli_say (cli, "%lld damaged bytes of the event log are set aside in %s",
+             member_integer (result, "damaged_bytes"), set_aside);
   return result;
 }
 
@@ -72,9 +68,9 @@ static void
 print_sizes (Cli *cli, const char *done, const json_t *result)
 {
   g_autofree char *before =
-      g_format_size_full (number_in (result, "bytes_before"), G_FORMAT_SIZE_IEC_UNITS);
+      g_format_size_full (member_integer (result, "bytes_before"), G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *after =
-      g_format_size_full (number_in (result, "bytes_after"), G_FORMAT_SIZE_IEC_UNITS);
+      g_format_size_full (member_integer (result, "bytes_after"), G_FORMAT_SIZE_IEC_UNITS);
   if (arguments_has (cli->arguments, "json"))
     output_json (cli->out, result);
   else
@@ -113,8 +109,7 @@ preview_event (const Event *event, void *data)
 
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_local (event->created_at);
   g_autofree char *date = g_date_time_format (time, "%F %R");
-  g_autofree char *start =
-      g_utf8_substring (event->body, 0, MIN (PREVIEW_CHARACTERS, g_utf8_strlen (event->body, -1)));
+  g_autofree char *start = plain_shorten (event->body, PREVIEW_CHARACTERS);
   output_line (preview->output, "  %s  kind %-5u  %.8s  %s", date, event->kind,
                bytes32_to_hex (&event->pubkey).text, start);
   return true;
@@ -124,15 +119,14 @@ preview_event (const Event *event, void *data)
 static bool
 preview_prune (Cli *cli, Filter *filter, uint64_t *count, uint64_t *last_arrival, GError **error)
 {
-  g_autoptr (Snapshot) snapshot = cli_snapshot (cli, error);
-  if (snapshot == NULL)
+  Store *store = cli_get_store (cli, error);
+  StoreStats stats;
+  if (store == NULL || !store_get_stats (store, &stats, error))
     return false;
-  StoreStats stats = snapshot_get_stats (snapshot);
-  g_clear_pointer (&snapshot, snapshot_free);
 
   Preview preview = { cli->err, 0 };
-  g_autoptr (Removal) removal = prune_select (cli_get_store (cli, NULL), filter, stats.last_arrival,
-                                              preview_event, &preview, error);
+  g_autoptr (Removal) removal =
+      prune_select (store, filter, stats.last_arrival, preview_event, &preview, error);
   if (removal == NULL)
     return false;
 
@@ -191,7 +185,7 @@ run_prune (Cli *cli, GError **error)
   if (result == NULL)
     return false;
   g_autofree char *done =
-      g_strdup_printf ("Removed %" PRIu64 " events", number_in (result, "removed"));
+      g_strdup_printf ("Removed %lld events", member_integer (result, "removed"));
   print_sizes (cli, done, result);
   return true;
 }

@@ -4,6 +4,7 @@
 #include "daemon/cli/members.h"
 #include "store/event/reference.h"
 #include "store/event/relative-time.h"
+#include "store/text/plain.h"
 #include "store/views/profile.h"
 
 enum {
@@ -74,15 +75,6 @@ print_content (const ViewPrinter *printer, Flow *flow, const json_t *item, Span 
   }
 }
 
-static size_t
-character_start (Text text, size_t offset)
-{
-  offset = MIN (offset, text.length);
-  while (offset > 0 && offset < text.length && (text.data[offset] & 0xc0) == 0x80)
-    offset--;
-  return offset;
-}
-
 /* In a list, an article is its summary, or else a piece from the first match or the start. */
 static void
 print_excerpt (const ViewPrinter *printer, Flow *flow, const json_t *item, Text content)
@@ -95,8 +87,8 @@ print_excerpt (const ViewPrinter *printer, Flow *flow, const json_t *item, Text 
   }
 
   size_t start = MAX (json_integer_value (json_array_get (match, 0)) - EXCERPT_LEAD_BYTES, 0);
-  Span span = { character_start (content, start),
-                character_start (content, start + EXCERPT_BYTES) };
+  Span span = { plain_cut (content, start).length,
+                plain_cut (content, start + EXCERPT_BYTES).length };
   flow_text (flow, STYLE_FAINT, text_of (span.start > 0 ? "…" : ""));
   print_content (printer, flow, item, span);
   flow_text (flow, STYLE_FAINT, text_of (span.end < content.length ? "…" : ""));

@@ -227,14 +227,14 @@ run_profile (Cli *cli, GError **error)
           show (cli, viewer, &notes, json_pack ("{ss*}", "key", key), error));
 }
 
-static const Option NOTE_OPTIONS[] = {
+static const Option note_options[] = {
   { "limit", 'l', "N", "Show N notes at most" },
   { "reveal", 0, NULL, "Show what is behind content warnings" },
   { "json", 0, NULL, "Print JSON, one object a line" },
   { 0 },
 };
 
-static const Option FEED_OPTIONS[] = {
+static const Option feed_options[] = {
   { "replies", 'r', NULL, "Show replies too" },
   { "author", 'a', "KEY", "This person's notes instead" },
   { "hashtag", 't', "TAG", "The notes with this hashtag instead" },
@@ -243,7 +243,7 @@ static const Option FEED_OPTIONS[] = {
   { 0 },
 };
 
-static const Option PEOPLE_OPTIONS[] = { { "limit", 'l', "N", "Show N people at most" }, { 0 } };
+static const Option people_options[] = { { "limit", 'l', "N", "Show N people at most" }, { 0 } };
 
 #define LIMIT_DETAILS "Without --limit a terminal gets the newest 20, and a pipe or file gets all."
 
@@ -252,14 +252,14 @@ const Command view_commands[] = {
       .name = "feed",
       .summary = "Show the notes of those you follow, newest first",
       .details = "With no account and nobody followed, it shows everyone's.\n" LIMIT_DETAILS,
-      .options = { FEED_OPTIONS, NOTE_OPTIONS },
+      .options = { feed_options, note_options },
       .run = run_feed,
   },
   {
       .name = "mentions",
       .summary = "Show the notes that mention you",
       .details = LIMIT_DETAILS,
-      .options = { NOTE_OPTIONS },
+      .options = { note_options },
       .run = run_mentions,
   },
   {
@@ -269,7 +269,7 @@ const Command view_commands[] = {
       .details = "An ID is hex, a note, an nevent, an naddr or a nostr: URI.",
       .min_operands = 1,
       .max_operands = 1,
-      .options = { NOTE_OPTIONS },
+      .options = { note_options },
       .run = run_thread,
   },
   {
@@ -278,7 +278,7 @@ const Command view_commands[] = {
       .summary = "Show a person, or yourself, and their latest notes",
       .details = KEY_DETAILS "\nWith --json, only the profile.",
       .max_operands = 1,
-      .options = { NOTE_OPTIONS },
+      .options = { note_options },
       .run = run_profile,
   },
   {
@@ -291,7 +291,7 @@ const Command view_commands[] = {
                  "  roost search 'flat white' oat -decaf",
       .min_operands = 1,
       .max_operands = ANY_NUMBER,
-      .options = { NOTE_OPTIONS },
+      .options = { note_options },
       .dashed_operands = true,
       .run = run_search,
   },
@@ -301,7 +301,7 @@ const Command view_commands[] = {
       .summary = "Find people by any part of their name",
       .min_operands = 1,
       .max_operands = ANY_NUMBER,
-      .options = { PEOPLE_OPTIONS, json_options },
+      .options = { people_options, json_options },
       .run = run_people,
   },
   { 0 },

@@ -72,16 +72,6 @@ send_line (Client *client, const char *text, int fd, GError **error)
   return true;
 }
 
-bool
-client_send (Client *client, json_t *message, GError **error)
-{
-  g_autofree char *text = json_dumps (message, JSON_COMPACT);
-
-  json_decref (message);
-  g_return_val_if_fail (text != NULL, false);
-  return send_line (client, text, -1, error);
-}
-
 json_t *
 client_receive (Client *client, GError **error)
 {

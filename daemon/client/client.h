@@ -23,8 +23,5 @@ typedef void (*ClientProgressFunc) (const json_t *progress, void *data);
 json_t *client_call_full (Client *client, const char *command, json_t *arguments, int fd,
                           ClientProgressFunc progress, void *data, GError **error);
 
-/* Sends one message. Takes over @message. */
-bool client_send (Client *client, json_t *message, GError **error);
-
 /* Waits for the next message. A daemon that has gone is ROOST_ERROR_IO. */
 json_t *client_receive (Client *client, GError **error);

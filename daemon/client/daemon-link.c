@@ -281,12 +281,6 @@ daemon_link_keep_running (DaemonLink *link, const char *const *flags)
   retry_in (link, 0);
 }
 
-bool
-daemon_link_is_connected (const DaemonLink *link)
-{
-  return link->channel != NULL;
-}
-
 void
 daemon_link_call (DaemonLink *link, const char *command, json_t *arguments,
                   GCancellable *cancellable, DaemonReplyFunc reply, void *data)

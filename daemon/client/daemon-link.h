@@ -26,8 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DaemonLink, daemon_link_free)
  * after its last client has left, unless the `background` setting is on. */
 void daemon_link_keep_running (DaemonLink *link, const char *const *flags);
 
-bool daemon_link_is_connected (const DaemonLink *link);
-
 /* Exactly one of @result and @error is set; both are borrowed. */
 typedef void (*DaemonReplyFunc) (json_t *result, const GError *error, void *data);
 

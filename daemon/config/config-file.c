@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 
 #include "daemon/config/setting-types.h"
+#include "store/text/plain.h"
 
 #define GROUP "[roost]"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define MAX_FILE_BYTES (16 << 20)
 

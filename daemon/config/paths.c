@@ -1,6 +1,6 @@
 #include "daemon/config/paths.h"
 
-#include <errno.h>
+#include "store/disk.h"
 
 #define SETTINGS_NAME "roost.conf"
 #define SOCKET_NAME "roostd.sock"
@@ -59,7 +59,5 @@ paths_make_parent (const char *path, GError **error)
 {
   g_autofree char *parent = g_path_get_dirname (path);
 
-  if (g_mkdir_with_parents (parent, 0700) != 0)
-    return roost_fail_errno (error, errno, "cannot make the folder %s", parent);
-  return true;
+  return disk_make_directory (parent, error);
 }

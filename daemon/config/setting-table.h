@@ -30,7 +30,6 @@ typedef struct SettingFlags SettingFlags;
 /* Adds a flag for each setting that has one to @context, whose parsing then fills the result. */
 SettingFlags *setting_flags_new (GOptionContext *context);
 void setting_flags_free (SettingFlags *flags);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SettingFlags, setting_flags_free)
 
 /* NULL if the flag was not given. */
 const char *const *setting_flags_get (const SettingFlags *flags, const Setting *setting);

@@ -3,6 +3,7 @@
 #include "daemon/config/config-file.h"
 #include "daemon/config/setting-types.h"
 #include "store/event/reference.h"
+#include "store/text/plain.h"
 
 /* Of a bad value, this many characters are quoted. */
 #define QUOTED_LENGTH 80
@@ -16,7 +17,7 @@ settings_new (void)
   settings->relays = g_ptr_array_new_with_free_func (g_free);
   settings->lookup_relays = g_ptr_array_new_with_free_func (g_free);
   settings->fallback_relays = g_ptr_array_new_with_free_func (g_free);
-  settings->mirrors = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+  settings->mirrors = filter_list_new ();
   settings->allowed_origins = g_ptr_array_new_with_free_func (g_free);
   settings->allowed_hosts = g_ptr_array_new_with_free_func (g_free);
   settings->allowed_writers = g_array_new (false, false, sizeof (Pubkey));
@@ -73,8 +74,7 @@ apply_item (Settings *settings, const Setting *setting, const char *item, GError
       strchr (item, '@') != NULL)
     return roost_fail (error, ROOST_ERROR_INVALID, "%s: %s", setting->name, cause->message);
 
-  g_autofree char *quoted =
-      g_utf8_substring (item, 0, MIN (g_utf8_strlen (item, -1), QUOTED_LENGTH));
+  g_autofree char *quoted = plain_shorten (item, QUOTED_LENGTH);
   return roost_fail (error, ROOST_ERROR_INVALID, "%s: '%s': %s", setting->name, quoted,
                      cause->message);
 }

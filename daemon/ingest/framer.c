@@ -5,8 +5,7 @@
 #include "daemon/ingest/json-arena.h"
 #include "store/event/event-json.h"
 #include "store/stated-limits.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "store/text/plain.h"
 
 typedef enum {
   BETWEEN_PIECES,

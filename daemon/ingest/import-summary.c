@@ -1,12 +1,14 @@
 #include "daemon/ingest/import-summary.h"
 
+#include "store/text/plain.h"
+
 /* In characters. It keeps the longest summary within a message. */
 #define MAX_REASON_LENGTH 120
 
 static const struct {
   const char *name;
   size_t offset;
-} COUNTS[] = {
+} counts[] = {
   { "bytes_done", offsetof (ImportSummary, bytes_done) },
   { "bytes_total", offsetof (ImportSummary, bytes_total) },
   { "added", offsetof (ImportSummary, added) },
@@ -59,8 +61,7 @@ import_summary_reject (ImportSummary *summary, uint64_t line, const char *reason
     g_array_set_size (problems, IMPORT_MAX_PROBLEMS - 1);
 
   g_autofree char *valid = g_utf8_make_valid (reason, -1);
-  long length = MIN (g_utf8_strlen (valid, -1), MAX_REASON_LENGTH);
-  ImportProblem problem = { line, g_utf8_substring (valid, 0, length) };
+  ImportProblem problem = { line, plain_shorten (valid, MAX_REASON_LENGTH) };
   g_array_insert_val (problems, place, problem);
 }
 
@@ -70,9 +71,9 @@ import_summary_to_json (const ImportSummary *summary, bool with_problems)
   json_t *object = json_object ();
   json_t *problems = json_array ();
 
-  for (size_t i = 0; i < G_N_ELEMENTS (COUNTS); i++)
-    json_object_set_new (object, COUNTS[i].name,
-                         json_integer (G_STRUCT_MEMBER (int64_t, summary, COUNTS[i].offset)));
+  for (size_t i = 0; i < G_N_ELEMENTS (counts); i++)
+    json_object_set_new (object, counts[i].name,
+                         json_integer (G_STRUCT_MEMBER (int64_t, summary, counts[i].offset)));
   for (unsigned i = 0; with_problems && i < summary->problems->len; i++) {
     const ImportProblem *problem = &g_array_index (summary->problems, ImportProblem, i);
     json_array_append_new (problems, json_pack ("{s:I, s:s}", "line", (json_int_t) problem->line,
@@ -96,12 +97,12 @@ read_summary (const json_t *object, ImportSummary *summary)
       return false;
     import_summary_reject (summary, line, reason);
   }
-  for (size_t i = 0; i < G_N_ELEMENTS (COUNTS); i++) {
-    const json_t *count = json_object_get (object, COUNTS[i].name);
+  for (size_t i = 0; i < G_N_ELEMENTS (counts); i++) {
+    const json_t *count = json_object_get (object, counts[i].name);
 
     if (!json_is_integer (count))
       return false;
-    G_STRUCT_MEMBER (uint64_t, summary, COUNTS[i].offset) = json_integer_value (count);
+    G_STRUCT_MEMBER (uint64_t, summary, counts[i].offset) = json_integer_value (count);
   }
   return true;
 }

@@ -13,7 +13,7 @@
 static const struct {
   char magic[MAGIC_BYTES + 1];
   const char *reason;
-} UNREADABLE[] = {
+} unreadable[] = {
   { "\x1f\x8b", "compressed with gzip; try: zcat FILE | roost import -" },
   { "\x28\xb5", "compressed with zstd; try: zstdcat FILE | roost import -" },
   { "\xfd\x37", "compressed with xz; try: xzcat FILE | roost import -" },
@@ -170,9 +170,9 @@ check_magic (Import *import, size_t length, GError **error)
   if (have >= MAGIC_BYTES)
     return true;
   memcpy (import->magic + have, import->buffer, MIN (length, MAGIC_BYTES - have));
-  for (size_t i = 0; i < G_N_ELEMENTS (UNREADABLE); i++)
-    if (memcmp (import->magic, UNREADABLE[i].magic, MAGIC_BYTES) == 0)
-      return roost_fail (error, ROOST_ERROR_UNSUPPORTED, "the input is %s", UNREADABLE[i].reason);
+  for (size_t i = 0; i < G_N_ELEMENTS (unreadable); i++)
+    if (memcmp (import->magic, unreadable[i].magic, MAGIC_BYTES) == 0)
+      return roost_fail (error, ROOST_ERROR_UNSUPPORTED, "the input is %s", unreadable[i].reason);
   return true;
 }
 

@@ -22,4 +22,3 @@ Import *import_start (Ingest *ingest, int fd, const ImportFuncs *funcs, void *da
 
 /* Before `done`, this abandons the rest of the input, and no callback follows. */
 void import_free (Import *import);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Import, import_free)

@@ -101,7 +101,6 @@ IngestSource *ingest_source_new (Ingest *ingest, IngestRole role, Provenance fro
 /* No callback follows, not even a barrier's. Submitted events are still stored; text that is not
  * yet parsed is dropped. */
 void ingest_source_free (IngestSource *source);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (IngestSource, ingest_source_free)
 
 /* Takes @event. It is never refused for want of room: ask ingest_source_is_full() afterwards. */
 void ingest_source_submit (IngestSource *source, Event *event, uint64_t tag);

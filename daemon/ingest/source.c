@@ -2,16 +2,16 @@
 #include "daemon/ingest/ingest-private.h"
 
 /* A lane has room for what the verifiers get through during a long commit. */
-static const Load LANE_LIMIT = { 256 << 10, 160 << 20 };
-static const Load SOURCE_LIMITS[INGEST_ROLES] = {
+static const Load lane_limit = { 256 << 10, 160 << 20 };
+static const Load source_limits[INGEST_ROLES] = {
   [INGEST_CLIENT] = { 4 << 10, 8 << 20 },
   [INGEST_IMPORT] = { 256 << 10, 160 << 20 },
   [INGEST_RELAY] = { 64 << 10, 48 << 20 },
 };
 /* Keeps a relay whose signatures are costly from holding up the others. */
-static const Load PROBATION_LIMIT = { 1 << 10, 1 << 20 };
+static const Load probation_limit = { 1 << 10, 1 << 20 };
 /* What a source may have even when others have filled its lane. */
-static const Load GUARANTEED = { 64, 64 << 10 };
+static const Load guaranteed = { 64, 64 << 10 };
 
 /* Reference-counted: by its owner, and by each of its items. */
 struct IngestSource {
@@ -91,10 +91,10 @@ static bool
 is_filled (const IngestSource *source, unsigned eighths)
 {
   bool on_probation = source->role == INGEST_RELAY && source->sender.probation > 0;
-  Load limit = on_probation ? PROBATION_LIMIT : SOURCE_LIMITS[source->role];
+  Load limit = on_probation ? probation_limit : source_limits[source->role];
 
-  if (load_reaches (source->ingest->loads[source->role], LANE_LIMIT, eighths))
-    limit = GUARANTEED;
+  if (load_reaches (source->ingest->loads[source->role], lane_limit, eighths))
+    limit = guaranteed;
   return load_reaches (source->load, limit, eighths);
 }
 

@@ -3,8 +3,10 @@
 #include "relay/net/url.h"
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
+#include "store/unix-time.h"
 #include "store/verify/entropy.h"
 #include "store/verify/verify.h"
+#include "store/views/note.h"
 
 #define AUTH_WINDOW_SECONDS (10 * 60)
 #define MAX_KEYS 64
@@ -42,11 +44,8 @@ has_key (const GArray *keys, const Pubkey *key)
 static char *
 first_value (const Event *event, const char *name)
 {
-  TagIter tags = event_tags (event);
   Hex32 scratch;
-  Tag tag;
-  Text text =
-      tag_iter_find (&tags, name, &tag) ? tag_value_text (tag.value, &scratch) : text_of ("");
+  Text text = tag_value_text (event_tag_value (event, name), &scratch);
 
   return g_strndup (text.data, text.length);
 }
@@ -70,7 +69,7 @@ access_authenticate (Access *access, const Event *event, const char *host, GErro
 {
   g_autofree char *challenge = first_value (event, "challenge");
   g_autofree char *relay = first_value (event, "relay");
-  int64_t now = g_get_real_time () / G_USEC_PER_SEC;
+  int64_t now = unix_time_now ();
 
   if (event->kind != KIND_AUTH)
     return roost_fail (error, ROOST_ERROR_INVALID, "an AUTH event has kind %d", KIND_AUTH);
@@ -142,10 +141,7 @@ is_protected (const Event *event)
 {
   Tag tag;
 
-  for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag);)
-    if (tag_value_is (tag.name, "-"))
-      return true;
-  return false;
+  return event_find_tag (event, "-", &tag);
 }
 
 static bool
@@ -153,8 +149,7 @@ embeds_protected (const Event *event)
 {
   Text content = event_content (event);
 
-  if ((event->kind != KIND_REPOST && event->kind != KIND_GENERIC_REPOST) ||
-      memmem (content.data, content.length, "\"-\"", 3) == NULL)
+  if (!note_is_repost (event) || memmem (content.data, content.length, "\"-\"", 3) == NULL)
     return false;
 
   g_autoptr (Event) embedded = event_parse (content, NULL);

@@ -4,7 +4,7 @@
 
 #include "daemon/client/store-status.h"
 #include "daemon/server/reload.h"
-#include "daemon/server/websocket-server.h"
+#include "store/event/json-string.h"
 
 static void
 set_count (json_t *object, const char *name, uint64_t count)
@@ -16,10 +16,8 @@ set_count (json_t *object, const char *name, uint64_t count)
 static void
 set_error (json_t *object, const char *name, const GError *error)
 {
-  g_autofree char *text = error != NULL ? g_utf8_make_valid (error->message, -1) : NULL;
-
-  if (text != NULL)
-    json_object_set_new (object, name, json_string (text));
+  if (error != NULL)
+    json_object_set_new (object, name, json_string_from_text (text_of (error->message)));
 }
 
 static json_t *
@@ -123,7 +121,7 @@ run_stop (Call *call, void *daemon)
 }
 
 void
-commands_add_daemon (Daemon *daemon)
+daemon_add_commands (Daemon *daemon)
 {
   commands_add (daemon->commands, "status", COMMAND_ON_LOOP, run_status, daemon);
   commands_add (daemon->commands, "reload", COMMAND_ON_LOOP, run_reload, daemon);

@@ -6,6 +6,7 @@
 #include "relay/net/nip05.h"
 #include "store/event/reference.h"
 #include "store/state/nip05-marks.h"
+#include "store/unix-time.h"
 #include "store/views/viewer.h"
 
 struct FetchCommands {
@@ -25,24 +26,13 @@ typedef struct {
   Nip05Mark mark;
 } Check;
 
-static bool
-refresh_viewer (FetchCommands *fetch, GError **error)
-{
-  g_autoptr (Snapshot) snapshot = store_snapshot (fetch->setup.store, error);
-  if (snapshot == NULL)
-    return false;
-  if (fetch->viewer != NULL)
-    return viewer_refresh (&fetch->viewer, fetch->setup.state, snapshot, NULL, error);
-
-  fetch->viewer = viewer_load (fetch->setup.state, snapshot, NULL, error);
-  return fetch->viewer != NULL;
-}
-
 /* How far a host that @person names is trusted. */
 static bool
 judge (FetchCommands *fetch, const Pubkey *person, bool is_asked, NamedBy *out, GError **error)
 {
-  if (!refresh_viewer (fetch, error))
+  g_autoptr (Snapshot) snapshot = store_snapshot (fetch->setup.store, error);
+  if (snapshot == NULL ||
+      !viewer_refresh (&fetch->viewer, fetch->setup.state, snapshot, NULL, error))
     return false;
 
   bool is_close =
@@ -204,7 +194,7 @@ check_address (FetchCommands *fetch, Call *call, const char *address, const char
     call_fail (call, error);
     return;
   }
-  if (!is_asked && g_get_real_time () / G_USEC_PER_SEC < check.mark.ask_again_at) {
+  if (!is_asked && unix_time_now () < check.mark.ask_again_at) {
     call_reply (call, mark_to_json (&check.mark));
     return;
   }

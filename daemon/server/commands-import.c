@@ -1,8 +1,8 @@
-/* `import`: the client sends a descriptor, and the daemon reads the backup from it directly. */
+#include "daemon/server/commands-import.h"
+
 #include <fcntl.h>
 
 #include "daemon/ingest/import.h"
-#include "daemon/server/daemon.h"
 
 typedef struct {
   Call *call;
@@ -47,10 +47,9 @@ on_cancelled (G_GNUC_UNUSED GCancellable *cancellable, void *data)
 }
 
 static void
-run_import (Call *call, void *data)
+run_import (Call *call, void *ingest)
 {
   static const ImportFuncs funcs = { on_progress, on_done };
-  Daemon *daemon = data;
 
   if (!call_unpack (call, "{!}"))
     return;
@@ -65,14 +64,14 @@ run_import (Call *call, void *data)
   ImportCall *running = g_new (ImportCall, 1);
   *running = (ImportCall){
     .call = call,
-    .import = import_start (daemon->ingest, fd, &funcs, running),
+    .import = import_start (ingest, fd, &funcs, running),
     .cancel_handler = g_signal_connect (call_get_cancellable (call), "cancelled",
                                         G_CALLBACK (on_cancelled), running),
   };
 }
 
 void
-commands_add_import (Daemon *daemon)
+import_commands_add (Commands *commands, Ingest *ingest)
 {
-  commands_add (daemon->commands, "import", COMMAND_ON_LOOP, run_import, daemon);
+  commands_add (commands, "import", COMMAND_ON_LOOP, run_import, ingest);
 }

@@ -1,5 +1,5 @@
-/* `kv`: the user state, for other programs. */
-#include "daemon/server/daemon.h"
+#include "daemon/server/commands-kv.h"
+
 #include "store/state/kv.h"
 
 static void
@@ -15,7 +15,7 @@ run_kv (Call *call, void *state)
 }
 
 void
-commands_add_kv (Daemon *daemon)
+kv_commands_add (Commands *commands, State *state)
 {
-  commands_add (daemon->commands, "kv", COMMAND_IN_ORDER, run_kv, daemon->state);
+  commands_add (commands, "kv", COMMAND_IN_ORDER, run_kv, state);
 }

@@ -1,5 +1,4 @@
-/* The commands that ask for something from the relays, or about them (docs/sync.md). */
-#include "daemon/server/daemon.h"
+#include "daemon/server/commands-sync.h"
 
 static void
 run_command (Call *call, void *sync)
@@ -12,9 +11,8 @@ run_command (Call *call, void *sync)
 }
 
 void
-commands_add_sync (Daemon *daemon)
+sync_commands_add (Commands *commands, Sync *sync)
 {
   for (size_t i = 0; sync_command_name (i) != NULL; i++)
-    commands_add (daemon->commands, sync_command_name (i), COMMAND_ON_LOOP, run_command,
-                  daemon->sync);
+    commands_add (commands, sync_command_name (i), COMMAND_ON_LOOP, run_command, sync);
 }

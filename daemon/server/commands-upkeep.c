@@ -1,5 +1,4 @@
-/* `compact`, `reindex` and `prune`. */
-#include "daemon/server/daemon.h"
+#include "daemon/server/commands-upkeep.h"
 
 static void
 run_chore (Call *call, void *upkeep)
@@ -14,9 +13,9 @@ run_chore (Call *call, void *upkeep)
 }
 
 void
-commands_add_upkeep (Daemon *daemon)
+upkeep_commands_add (Commands *commands, Upkeep *upkeep)
 {
-  commands_add (daemon->commands, "compact", COMMAND_ON_LOOP, run_chore, daemon->upkeep);
-  commands_add (daemon->commands, "reindex", COMMAND_ON_LOOP, run_chore, daemon->upkeep);
-  commands_add (daemon->commands, "prune", COMMAND_ON_LOOP, run_chore, daemon->upkeep);
+  commands_add (commands, "compact", COMMAND_ON_LOOP, run_chore, upkeep);
+  commands_add (commands, "reindex", COMMAND_ON_LOOP, run_chore, upkeep);
+  commands_add (commands, "prune", COMMAND_ON_LOOP, run_chore, upkeep);
 }

@@ -1,19 +1,18 @@
-/* The views of store/views as commands. They run on workers, as some read a great deal. */
-#include "daemon/server/daemon.h"
+#include "daemon/server/commands-views.h"
+
 #include "store/views/commands.h"
 
-typedef struct {
+struct ViewCommands {
   Store *store;
   State *state;
   GMutex lock;
   Viewer *viewer; /* NULL before the first use */
   ViewMemo memo;
-} Views;
+};
 
-static void
-views_free (void *data)
+void
+view_commands_free (ViewCommands *views)
 {
-  Views *views = data;
 
   g_clear_pointer (&views->viewer, viewer_unref);
   view_memo_clear (&views->memo);
@@ -22,21 +21,19 @@ views_free (void *data)
 }
 
 static Viewer *
-current_viewer (Views *views, Snapshot *snapshot, GError **error)
+current_viewer (ViewCommands *views, Snapshot *snapshot, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&views->lock);
 
-  if (views->viewer == NULL)
-    views->viewer = viewer_load (views->state, snapshot, NULL, error);
-  else if (!viewer_refresh (&views->viewer, views->state, snapshot, NULL, error))
-    return NULL;
-  return views->viewer != NULL ? viewer_ref (views->viewer) : NULL;
+  return viewer_refresh (&views->viewer, views->state, snapshot, NULL, error)
+             ? viewer_ref (views->viewer)
+             : NULL;
 }
 
 static void
 run_view (Call *call, void *data)
 {
-  Views *views = data;
+  ViewCommands *views = data;
   GError *error = NULL;
   g_autoptr (GString) json = g_string_new (NULL);
   g_autoptr (Snapshot) snapshot = store_snapshot (views->store, &error);
@@ -55,16 +52,16 @@ run_view (Call *call, void *data)
     call_fail (call, error);
 }
 
-void
-commands_add_views (Daemon *daemon)
+ViewCommands *
+view_commands_add (Commands *commands, Store *store, State *state)
 {
-  Views *views = g_new0 (Views, 1);
+  ViewCommands *views = g_new0 (ViewCommands, 1);
 
-  views->store = daemon->store;
-  views->state = daemon->state;
+  views->store = store;
+  views->state = state;
   g_mutex_init (&views->lock);
-  daemon_keep (daemon, views, views_free);
 
   for (size_t i = 0; view_command_name (i) != NULL; i++)
-    commands_add (daemon->commands, view_command_name (i), COMMAND_IN_ORDER, run_view, views);
+    commands_add (commands, view_command_name (i), COMMAND_IN_ORDER, run_view, views);
+  return views;
 }

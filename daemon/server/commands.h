@@ -1,7 +1,6 @@
 /* The ROOST commands of the Unix socket: a table of names, and the calls that are under way.
  *
- * To add some, write a commands-TOPIC.c with a function that calls commands_add(), and call that
- * from add_commands() in daemon.c. */
+ * Each topic has a file beside this one, whose TOPIC_commands_add() calls commands_add(). */
 #pragma once
 
 #include <gio/gio.h>

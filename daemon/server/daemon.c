@@ -2,20 +2,16 @@
 
 #include <stdlib.h>
 
-#include "daemon/server/commands-fetch.h"
+#include "daemon/server/commands-import.h"
+#include "daemon/server/commands-kv.h"
+#include "daemon/server/commands-sync.h"
+#include "daemon/server/commands-upkeep.h"
 #include "daemon/server/reload.h"
-#include "daemon/server/unix-server.h"
-#include "daemon/server/websocket-server.h"
 #include "store/upkeep/follow-lists.h"
 
 /* How long a daemon that was started on demand stays without a client. */
 #define FIRST_CLIENT_SECONDS 10
 #define NEXT_CLIENT_SECONDS 2
-
-typedef struct {
-  void *data;
-  GDestroyNotify free;
-} Part;
 
 static void
 add_commands (Daemon *daemon)
@@ -23,28 +19,13 @@ add_commands (Daemon *daemon)
   FetchSetup fetch = { daemon->paths, &daemon->settings, daemon->store, daemon->state,
                        daemon->network };
 
-  daemon_keep (daemon, fetch_commands_add (daemon->commands, &fetch),
-               (GDestroyNotify) fetch_commands_free);
-  commands_add_daemon (daemon);
-  commands_add_import (daemon);
-  commands_add_kv (daemon);
-  commands_add_sync (daemon);
-  commands_add_upkeep (daemon);
-  commands_add_views (daemon);
-}
-
-static void
-part_clear (void *data)
-{
-  Part *part = data;
-
-  part->free (part->data);
-}
-
-void
-daemon_keep (Daemon *daemon, void *part, GDestroyNotify free)
-{
-  g_array_prepend_vals (daemon->parts, &(Part){ part, free }, 1);
+  daemon_add_commands (daemon);
+  import_commands_add (daemon->commands, daemon->ingest);
+  kv_commands_add (daemon->commands, daemon->state);
+  sync_commands_add (daemon->commands, daemon->sync);
+  upkeep_commands_add (daemon->commands, daemon->upkeep);
+  daemon->fetch_commands = fetch_commands_add (daemon->commands, &fetch);
+  daemon->view_commands = view_commands_add (daemon->commands, daemon->store, daemon->state);
 }
 
 static gboolean
@@ -196,10 +177,8 @@ daemon_new (const Paths *paths, const SettingFlags *flags, DaemonOptions options
     .flags = flags,
     .options = options,
     .started_at = g_get_monotonic_time (),
-    .parts = g_array_new (false, false, sizeof (Part)),
     .is_running = true,
   };
-  g_array_set_clear_func (daemon->parts, part_clear);
 
   if (!start (daemon, error)) {
     daemon_free (daemon);
@@ -236,7 +215,8 @@ finish_work (Daemon *daemon)
   if (daemon->commands != NULL)
     commands_stop (daemon->commands);
   g_clear_pointer (&daemon->reload, reload_free);
-  g_array_unref (daemon->parts);
+  g_clear_pointer (&daemon->view_commands, view_commands_free);
+  g_clear_pointer (&daemon->fetch_commands, fetch_commands_free);
   if (daemon->sync != NULL)
     stop_sync (daemon);
   if (daemon->upkeep != NULL)

@@ -3,16 +3,18 @@
 #pragma once
 
 #include "daemon/config/paths.h"
+#include "daemon/server/commands-fetch.h"
+#include "daemon/server/commands-views.h"
 #include "daemon/server/hub.h"
 #include "daemon/server/logging.h"
+#include "daemon/server/unix-server.h"
+#include "daemon/server/websocket-server.h"
 #include "daemon/upkeep/upkeep.h"
 #include "relay/net/network.h"
 #include "store/state/state.h"
 #include "store/watch.h"
 
 typedef struct Reload Reload;
-typedef struct UnixServer UnixServer;
-typedef struct WebsocketServer WebsocketServer;
 
 typedef struct {
   bool once;      /* stop when the relays are caught up */
@@ -38,12 +40,13 @@ typedef struct {
   Sync *sync;
   Watch *state_watch;
   Commands *commands;
+  FetchCommands *fetch_commands;
+  ViewCommands *view_commands;
   Hub *hub;
   UnixServer *unix_server;
   WebsocketServer *websocket_server;
   Reload *reload;
 
-  GArray *parts; /* see daemon_keep() */
   unsigned leave_timer;
   bool is_running;
   int exit_status;
@@ -61,14 +64,5 @@ int daemon_free (Daemon *daemon);
 void daemon_run (Daemon *daemon);
 void daemon_quit (Daemon *daemon, int exit_status);
 
-/* For what commands need: @free is called on @part once no command runs on a thread any more, and
- * before the network and the ingest pipeline end. It must answer any calls that @part still has. */
-void daemon_keep (Daemon *daemon, void *part, GDestroyNotify free);
-
-/* Each of the commands-TOPIC.c. */
-void commands_add_daemon (Daemon *daemon);
-void commands_add_import (Daemon *daemon);
-void commands_add_kv (Daemon *daemon);
-void commands_add_sync (Daemon *daemon);
-void commands_add_upkeep (Daemon *daemon);
-void commands_add_views (Daemon *daemon);
+/* `status`, `reload` and `stop`, which concern the daemon as a whole. */
+void daemon_add_commands (Daemon *daemon);

@@ -59,8 +59,7 @@ parse_arguments (int argc, char **argv, Arguments *out, GError **error)
   /* The errors below quote their input. */
   for (int i = 1; i < argc; i++)
     if (reference_holds_secret (argv[i]))
-      return roost_fail (error, ROOST_ERROR_DENIED,
-                         "that is a secret key (nsec), which Roost never takes: give the npub");
+      return reference_fail_secret (error);
 
   g_option_context_set_summary (context, "Keeps your Nostr feed on this disk, and serves it.");
   g_option_context_set_description (context, "Flags override roost.conf for this run. See "

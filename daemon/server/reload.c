@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "daemon/server/websocket-server.h"
 #include "store/state/lists.h"
 #include "store/watch.h"
 

@@ -151,10 +151,8 @@ subscription_open (Session *session, ClientMessage *message, size_t size)
 bool
 subscription_wants (Subscription *subscription, const Event *event)
 {
-  for (unsigned i = 0; i < subscription->filters->len; i++)
-    if (filter_matches (subscription->filters->pdata[i], event))
-      return access_may_read (event, &subscription->session->access);
-  return false;
+  return filter_list_matches (subscription->filters, event) &&
+         access_may_read (event, &subscription->session->access);
 }
 
 void

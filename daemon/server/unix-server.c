@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "daemon/client/unix-socket.h"
+#include "daemon/config/paths.h"
 #include "daemon/server/session.h"
 #include "relay/net/websocket-context.h"
 #include "relay/server/acceptor.h"

@@ -1,7 +1,9 @@
 /* The Unix socket: a session for each connection of this user's. */
 #pragma once
 
-#include "daemon/server/daemon.h"
+#include "daemon/server/hub.h"
+
+typedef struct UnixServer UnixServer;
 
 typedef void (*ClientLeftFunc) (void *data);
 

@@ -3,6 +3,7 @@
 #include "daemon/server/session.h"
 #include "store/event/json-string.h"
 #include "store/stated-limits.h"
+#include "store/unix-time.h"
 
 #define MAX_REFUSED_ORIGINS 32
 
@@ -55,7 +56,7 @@ note_refusal (WebsocketServer *server, const char *origin)
   }
 
   refusal->count++;
-  refusal->last = g_get_real_time () / G_USEC_PER_SEC;
+  refusal->last = unix_time_now ();
   g_ptr_array_add (server->refused, refusal);
   if (server->refused->len > MAX_REFUSED_ORIGINS)
     g_ptr_array_remove_index (server->refused, 0);

@@ -1,7 +1,9 @@
 /* The listener as the settings have it: who may connect, and what NIP-11 says of us. */
 #pragma once
 
-#include "daemon/server/daemon.h"
+#include "daemon/server/hub.h"
+
+typedef struct WebsocketServer WebsocketServer;
 
 /* It does not listen yet. */
 WebsocketServer *websocket_server_new (Hub *hub);

@@ -5,6 +5,7 @@
 
 #include "daemon/ingest/memory.h"
 #include "store/damage-note.h"
+#include "store/event/json-string.h"
 #include "store/upkeep/survey.h"
 #include "store/watch.h"
 
@@ -189,11 +190,9 @@ maintenance_is_due (const Upkeep *upkeep)
   if (upkeep->next_size == 0 || upkeep->last_error != NULL)
     return upkeep->next_size == 0;
 
-  g_autoptr (Snapshot) snapshot = store_snapshot (upkeep->store, NULL);
-  if (snapshot == NULL)
-    return true;
-  StoreStats stats = snapshot_get_stats (snapshot);
-  return stats.log_bytes + stats.index_bytes > upkeep->next_size ||
+  StoreStats stats;
+  return !store_get_stats (upkeep->store, &stats, NULL) ||
+         stats.log_bytes + stats.index_bytes > upkeep->next_size ||
          survey_is_worth_compacting (stats.log_bytes, stats.dead_bytes);
 }
 
@@ -294,10 +293,7 @@ upkeep_submit (Upkeep *upkeep, Chore *chore, UpkeepDoneFunc done, void *data)
 void
 upkeep_when_within_cap (Upkeep *upkeep, UpkeepRestFunc func, void *data)
 {
-  g_autoptr (Snapshot) snapshot = store_snapshot (upkeep->store, NULL);
-  StoreStats stats = snapshot != NULL ? snapshot_get_stats (snapshot) : (StoreStats){ 0 };
-  g_clear_pointer (&snapshot, snapshot_free);
-  if (stats.log_bytes + stats.index_bytes <= upkeep->max_size) {
+  if (store_get_size (upkeep->store) <= upkeep->max_size) {
     func (data);
     return;
   }
@@ -310,6 +306,7 @@ upkeep_when_within_cap (Upkeep *upkeep, UpkeepRestFunc func, void *data)
 json_t *
 upkeep_get_status (const Upkeep *upkeep)
 {
-  g_autofree char *error = upkeep->last_error ? g_utf8_make_valid (upkeep->last_error, -1) : NULL;
-  return json_pack ("{s:b, s:s?}", "busy", upkeep->running != NULL, "error", error);
+  json_t *error =
+      upkeep->last_error != NULL ? json_string_from_text (text_of (upkeep->last_error)) : NULL;
+  return json_pack ("{s:b, s:o?}", "busy", upkeep->running != NULL, "error", error);
 }

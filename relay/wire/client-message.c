@@ -25,8 +25,7 @@ read_event (const json_t *array, ClientMessage *out, GError **error)
   if (!json_is_object (object))
     return roost_fail (error, ROOST_ERROR_INVALID, "%s needs an event object", verbs[out->type]);
 
-  Text id = json_string_text (json_object_get (object, "id"));
-  out->has_event_id = bytes32_from_hex (id.data, id.length, &out->event_id);
+  out->has_event_id = json_string_bytes32 (json_object_get (object, "id"), &out->event_id);
   out->event = event_from_json (object, error);
   return out->event != NULL;
 }
@@ -53,14 +52,14 @@ read_filters (const json_t *array, size_t count, ClientMessage *out, GError **er
 static bool
 read_command (const json_t *array, ClientMessage *out, GError **error)
 {
-  Text command = json_string_text (json_array_get (array, PAYLOAD));
+  const char *command = json_string_chars (json_array_get (array, PAYLOAD));
   json_t *arguments = json_array_get (array, PAYLOAD + 1);
-  if (command.length == 0 || strlen (command.data) != command.length)
+  if (command == NULL || *command == '\0')
     return roost_fail (error, ROOST_ERROR_INVALID, "ROOST needs the name of a command");
   if (arguments != NULL && !json_is_object (arguments))
     return roost_fail (error, ROOST_ERROR_INVALID, "a command's arguments must be an object");
 
-  out->command = g_strdup (command.data);
+  out->command = g_strdup (command);
   out->arguments = arguments != NULL ? json_incref (arguments) : json_object ();
   return true;
 }

@@ -45,7 +45,7 @@ envelope_read_subscription (const json_t *array, char **out, GError **error)
 {
   const json_t *element = json_array_get (array, 1);
   Text id = json_string_text (element);
-  if (!json_is_string (element) || strlen (id.data) != id.length)
+  if (json_string_chars (element) == NULL)
     return roost_fail (error, ROOST_ERROR_INVALID, "the subscription id must be a string of text");
 
   if (id.length <= SUBSCRIPTION_MAX_ECHOED_BYTES)

@@ -47,9 +47,9 @@ read_hint (const json_t *list)
 static bool
 read_ok (const json_t *array, RelayMessage *out, GError **error)
 {
-  Text id = json_string_text (json_array_get (array, 1));
   const json_t *accepted = json_array_get (array, 2);
-  if (!bytes32_from_hex (id.data, id.length, &out->event_id) || !json_is_boolean (accepted))
+  if (!json_string_bytes32 (json_array_get (array, 1), &out->event_id) ||
+      !json_is_boolean (accepted))
     return roost_fail (error, ROOST_ERROR_INVALID, "OK needs an event id and true or false");
 
   out->accepted = json_is_true (accepted);
@@ -192,20 +192,4 @@ relay_message_append_neg_err (GString *out, const char *subscription, Reason rea
 {
   envelope_begin (out, verbs[RELAY_MESSAGE_NEG_ERR], subscription);
   end_with_reason (out, reason, detail);
-}
-
-static int
-append_piece (const char *piece, size_t size, void *out)
-{
-  g_string_append_len (out, piece, (ssize_t) size);
-  return 0;
-}
-
-void
-relay_message_append_roost (GString *out, const char *id, const json_t *result)
-{
-  envelope_begin (out, "ROOST", id);
-  g_string_append_c (out, ',');
-  json_dump_callback (result, append_piece, out, JSON_COMPACT | JSON_ENCODE_ANY);
-  g_string_append_c (out, ']');
 }

@@ -1,4 +1,4 @@
-/* What a relay says to a client: NIP-01, 42, 45, 67 and 77, and our own ROOST. Any thread. */
+/* What a relay says to a client: NIP-01, 42, 45, 67 and 77. Any thread. */
 #pragma once
 
 #include <jansson.h>
@@ -59,4 +59,3 @@ void relay_message_append_count (GString *out, const char *subscription, uint64_
 void relay_message_append_neg_msg (GString *out, const char *subscription, GBytes *frame);
 void relay_message_append_neg_err (GString *out, const char *subscription, Reason reason,
                                    const char *detail);
-void relay_message_append_roost (GString *out, const char *id, const json_t *result);

@@ -15,11 +15,8 @@ event_address (const Event *event, Hex32 *scratch, Address *out)
 
   /* The first `d` tag counts, even if it has no value. */
   Tag tag;
-  for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag);)
-    if (tag_value_is (tag.name, "d")) {
-      out->identifier = tag_value_text (tag.value, scratch);
-      break;
-    }
+  if (event_find_tag (event, "d", &tag))
+    out->identifier = tag_value_text (tag.value, scratch);
   return true;
 }
 

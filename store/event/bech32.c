@@ -4,7 +4,7 @@ enum {
   CHECKSUM_LENGTH = 6,
 };
 
-static const char ALPHABET[] = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
+static const char alphabet[] = "qpzry9x8gf2tvdw0s3jn54khce6mua7l";
 
 static uint32_t
 checksum_add (uint32_t checksum, uint8_t group)
@@ -44,13 +44,13 @@ bech32_encode (const char *prefix, const uint8_t *data, size_t length)
     unsigned pair = data[byte] << 8 | (byte + 1 < length ? data[byte + 1] : 0);
     uint8_t group = pair >> (11 - bit % 8) & 31;
     checksum = checksum_add (checksum, group);
-    *at++ = ALPHABET[group];
+    *at++ = alphabet[group];
   }
 
   for (size_t i = 0; i < CHECKSUM_LENGTH; i++)
     checksum = checksum_add (checksum, 0);
   for (size_t i = CHECKSUM_LENGTH; i-- > 0;)
-    *at++ = ALPHABET[(checksum ^ 1) >> 5 * i & 31];
+    *at++ = alphabet[(checksum ^ 1) >> 5 * i & 31];
   *at = '\0';
   return text;
 }
@@ -76,10 +76,10 @@ bech32_decode (Text text, size_t prefix_length, uint8_t *out, size_t *out_length
   uint32_t pending = 0, pending_bits = 0;
   *out_length = 0;
   for (size_t i = prefix_length + 1; i < text.length; i++) {
-    const char *found = memchr (ALPHABET, g_ascii_tolower (text.data[i]), sizeof ALPHABET - 1);
+    const char *found = memchr (alphabet, g_ascii_tolower (text.data[i]), sizeof alphabet - 1);
     if (found == NULL)
       return roost_fail (error, ROOST_ERROR_INVALID, "character %zu cannot be right", i + 1);
-    uint8_t group = found - ALPHABET;
+    uint8_t group = found - alphabet;
     checksum = checksum_add (checksum, group);
     if (i + CHECKSUM_LENGTH >= text.length)
       continue;

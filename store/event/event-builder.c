@@ -104,21 +104,17 @@ event_builder_add_json (EventBuilder *builder, const json_t *tags)
 static uint32_t
 find_expiry (const Event *event)
 {
-  TagIter tags = event_tags (event);
-  Tag tag;
   Hex32 scratch;
+  Text text = tag_value_text (event_tag_value (event, "expiration"), &scratch);
   uint32_t time;
-  if (tag_iter_find (&tags, "expiration", &tag) &&
-      decimal_parse (tag_value_text (tag.value, &scratch), EVENT_NEVER_EXPIRES, &time))
-    return time;
-  return EVENT_NEVER_EXPIRES;
+  return decimal_parse (text, EVENT_NEVER_EXPIRES, &time) ? time : EVENT_NEVER_EXPIRES;
 }
 
 static Event *
 lay_out (const Event *fields, Text content, Text search_text, const GString *tags)
 {
   size_t used = sizeof (Event) + content.length + 1 + search_text.length + tags->len;
-  size_t size = (used + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
+  size_t size = record_align (used);
 
   Event *event = g_malloc (size);
   *event = *fields;

@@ -31,10 +31,8 @@ read_keys (Filter *filter, const char *name, const json_t *list, SetKeysFunc set
   size_t count = json_array_size (list);
   g_autofree Bytes32 *keys = g_new (Bytes32, count);
   bool valid = json_is_array (list);
-  for (size_t i = 0; valid && i < count; i++) {
-    Text text = json_string_text (json_array_get (list, i));
-    valid = bytes32_from_hex (text.data, text.length, &keys[i]);
-  }
+  for (size_t i = 0; valid && i < count; i++)
+    valid = json_string_bytes32 (json_array_get (list, i), &keys[i]);
   if (!valid)
     return fail_field (name, "a list of strings of 64 lower-case hex digits", error);
   set (filter, keys, count);
@@ -79,10 +77,10 @@ read_tag (Filter *filter, const char *name, const json_t *list, GError **error)
 static bool
 read_search (Filter *filter, const json_t *field, GError **error)
 {
-  Text words = json_string_text (field);
-  if (!json_is_string (field) || strlen (words.data) != words.length)
+  const char *words = json_string_chars (field);
+  if (words == NULL)
     return fail_field ("search", "a string without NUL", error);
-  if (filter_set_search (filter, words.data, error))
+  if (filter_set_search (filter, words, error))
     return true;
   g_prefix_error (error, "\"search\": ");
   return false;

@@ -239,3 +239,18 @@ filter_matches (const Filter *filter, const Event *event)
       return false;
   return filter->search == NULL || search_terms_match (filter->search, event);
 }
+
+GPtrArray *
+filter_list_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+}
+
+bool
+filter_list_matches (const GPtrArray *filters, const Event *event)
+{
+  for (unsigned i = 0; i < filters->len; i++)
+    if (filter_matches (filters->pdata[i], event))
+      return true;
+  return false;
+}

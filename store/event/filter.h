@@ -86,3 +86,7 @@ void filter_append_json (const Filter *filter, GString *out);
 
 /* Every condition but the limit. Expiry is not a filter's business. */
 bool filter_matches (const Filter *filter, const Event *event);
+
+/* An empty array that owns Filters, and whether one in such an array matches. */
+GPtrArray *filter_list_new (void);
+bool filter_list_matches (const GPtrArray *filters, const Event *event);

@@ -93,6 +93,16 @@ json_string_append_bytes32 (const Bytes32 *value, GString *out)
 }
 
 json_t *
+json_string_from_text (Text text)
+{
+  json_t *string = json_stringn (text.data, text.length);
+  if (string != NULL)
+    return string;
+  g_autofree char *valid = g_utf8_make_valid (text.data, (gssize) text.length);
+  return json_string (valid);
+}
+
+json_t *
 json_parse (Text text, GError **error)
 {
   json_error_t fault;

@@ -20,6 +20,25 @@ json_string_text (const json_t *string)
   return data != NULL ? (Text){ data, json_string_length (string) } : (Text){ "", 0 };
 }
 
+/* Borrowed from @string; NULL unless that is a string without NUL. */
+static inline const char *
+json_string_chars (const json_t *string)
+{
+  const char *data = json_string_value (string);
+  return data != NULL && strlen (data) == json_string_length (string) ? data : NULL;
+}
+
+/* False unless @string is 64 lower-case hex digits. */
+static inline bool
+json_string_bytes32 (const json_t *string, Bytes32 *out)
+{
+  Text text = json_string_text (string);
+  return bytes32_from_hex (text.data, text.length, out);
+}
+
+/* A new JSON string of any bytes, such as a file's name. What is not UTF-8 is replaced. */
+json_t *json_string_from_text (Text text);
+
 /* Appends @text, which is UTF-8, in quotes. */
 void json_string_append (Text text, GString *out);
 

@@ -1,6 +1,7 @@
 #include "store/event/reference.h"
 
 #include "store/event/bech32.h"
+#include "store/text/plain.h"
 
 typedef enum {
   TLV_SPECIAL,
@@ -23,7 +24,7 @@ typedef struct {
   bool bare; /* 32 bytes, in place of a list of TLVs */
 } Entity;
 
-static const Entity ENTITIES[] = {
+static const Entity entities[] = {
   { "npub", REFERENCE_PROFILE, true },   { "nprofile", REFERENCE_PROFILE, false },
   { "note", REFERENCE_EVENT, true },     { "nevent", REFERENCE_EVENT, false },
   { "naddr", REFERENCE_ADDRESS, false },
@@ -118,13 +119,6 @@ read_tlvs (Reference *reference, const uint8_t *at, const uint8_t *end)
          (reference->type != REFERENCE_ADDRESS || (reference->has_pubkey && reference->has_kind));
 }
 
-static bool
-starts_with (Text text, const char *prefix)
-{
-  return text.length >= strlen (prefix) &&
-         g_ascii_strncasecmp (text.data, prefix, strlen (prefix)) == 0;
-}
-
 bool
 reference_fail_secret (GError **error)
 {
@@ -135,12 +129,13 @@ reference_fail_secret (GError **error)
 static const Entity *
 find_entity (Text text, GError **error)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (ENTITIES); i++) {
-    size_t length = strlen (ENTITIES[i].prefix);
-    if (text.length > length && starts_with (text, ENTITIES[i].prefix) && text.data[length] == '1')
-      return &ENTITIES[i];
+  for (size_t i = 0; i < G_N_ELEMENTS (entities); i++) {
+    size_t length = strlen (entities[i].prefix);
+    if (text.length > length && plain_has_prefix (text, entities[i].prefix) &&
+        text.data[length] == '1')
+      return &entities[i];
   }
-  if (starts_with (text, "nsec1") || starts_with (text, "ncryptsec1"))
+  if (plain_has_prefix (text, "nsec1") || plain_has_prefix (text, "ncryptsec1"))
     reference_fail_secret (error);
   else
     roost_set_error (error, ROOST_ERROR_INVALID,
@@ -151,7 +146,7 @@ find_entity (Text text, GError **error)
 bool
 reference_is_code (Text text)
 {
-  return starts_with (text, REFERENCE_SCHEME) || starts_with (text, "nsec1") ||
+  return plain_has_prefix (text, REFERENCE_SCHEME) || plain_has_prefix (text, "nsec1") ||
          find_entity (text, NULL) != NULL;
 }
 
@@ -174,7 +169,7 @@ Reference *
 reference_decode (Text text, GError **error)
 {
   const size_t scheme = strlen (REFERENCE_SCHEME);
-  if (starts_with (text, REFERENCE_SCHEME))
+  if (plain_has_prefix (text, REFERENCE_SCHEME))
     text = (Text){ text.data + scheme, text.length - scheme };
   const Entity *entity = find_entity (text, error);
   if (entity == NULL)

@@ -2,7 +2,7 @@
 
 #include "store/event/tag-format.h"
 
-static const TagValue EMPTY_VALUE = { (const uint8_t *) "", 0, false };
+static const TagValue empty_value = { (const uint8_t *) "", 0, false };
 
 TagIter
 event_tags (const Event *event)
@@ -18,13 +18,21 @@ tag_iter_next (TagIter *tags, Tag *out)
   const uint8_t *at;
   if (!tag_take (tags, &out->count, &at))
     return false;
-  out->name = out->value = EMPTY_VALUE;
+  out->name = out->value = empty_value;
   if ((out->count > 0 && !tag_string_take (&at, tags->next, &out->name)) ||
       (out->count > 1 && !tag_string_take (&at, tags->next, &out->value)))
     return false;
   out->rest = at;
   out->end = tags->next;
   return true;
+}
+
+static bool
+tag_value_equal (TagValue a, TagValue b)
+{
+  /* The first byte settles most names without a call. */
+  return a.length == b.length && a.packed == b.packed &&
+         (a.length == 0 || (a.data[0] == b.data[0] && memcmp (a.data, b.data, a.length) == 0));
 }
 
 static inline bool
@@ -55,17 +63,34 @@ tag_iter_find_letter (TagIter *tags, char letter, Tag *out)
   return find_named (tags, (TagValue){ (const uint8_t *) &letter, 1, false }, out);
 }
 
+bool
+event_find_tag (const Event *event, const char *name, Tag *out)
+{
+  for (TagIter tags = event_tags (event); tag_iter_next (&tags, out);)
+    if (tag_value_is (out->name, name))
+      return true;
+  return false;
+}
+
+TagValue
+event_tag_value (const Event *event, const char *name)
+{
+  TagIter tags = event_tags (event);
+  Tag tag;
+  return tag_iter_find (&tags, name, &tag) ? tag.value : empty_value;
+}
+
 TagValue
 tag_field (const Tag *tag, uint32_t index)
 {
   if (index < 2)
     return index == 0 ? tag->name : tag->value;
 
-  TagValue value = EMPTY_VALUE;
+  TagValue value = empty_value;
   const uint8_t *at = tag->rest;
   for (uint32_t i = 2; i <= index; i++)
     if (i >= tag->count || !tag_string_take (&at, tag->end, &value))
-      return EMPTY_VALUE;
+      return empty_value;
   return value;
 }
 
@@ -99,14 +124,6 @@ tag_value_is (TagValue value, const char *text)
 {
   Bytes32 scratch;
   return tag_value_equal (value, tag_value_from_text (text_of (text), &scratch));
-}
-
-bool
-tag_value_equal (TagValue a, TagValue b)
-{
-  /* The first byte settles most names without a call. */
-  return a.length == b.length && a.packed == b.packed &&
-         (a.length == 0 || (a.data[0] == b.data[0] && memcmp (a.data, b.data, a.length) == 0));
 }
 
 TagValue

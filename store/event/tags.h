@@ -52,7 +52,12 @@ Text tag_value_text (TagValue value, Hex32 *scratch);
 TagValue tag_value_from_text (Text text, Bytes32 *scratch);
 
 bool tag_value_is (TagValue value, const char *text);
-bool tag_value_equal (TagValue a, TagValue b);
+
+/* Finds the first tag that is called @name, whether or not it has a value. */
+bool event_find_tag (const Event *event, const char *name, Tag *out);
+
+/* The value of the first tag that is called @name and has one; otherwise empty. */
+TagValue event_tag_value (const Event *event, const char *name);
 
 /* Room for a value that is made from another. */
 typedef struct {

@@ -59,9 +59,6 @@ uint64_t index_get_size (Index *index);
 /* Makes the last commit survive a power loss; otherwise the one after it does that. */
 bool index_sync (Index *index, GError **error);
 
-/* Forgets readers that died, whose transactions would keep old pages from being reused. */
-void index_clear_stale_readers (Index *index);
-
 /* @txn starts zeroed, and is cleared whether or not these succeed. Clearing rolls back. */
 bool index_begin_read (Index *index, IndexTxn *txn, GError **error);
 bool index_begin_write (Index *index, IndexTxn *txn, GError **error);

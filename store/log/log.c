@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 #include "store/disk.h"
+#include "store/verify/entropy.h"
 
 #define MAGIC "ROOSTLOG"
 
@@ -34,8 +35,8 @@ log_create (const char *path, GError **error)
 {
   LogHeader header = { .format = LOG_FORMAT };
   memcpy (header.magic, MAGIC, sizeof header.magic);
-  if (getentropy (&header.salt, sizeof header.salt) != 0)
-    return roost_fail_errno (error, errno, "cannot get random bytes");
+  if (!entropy_fill (&header.salt, sizeof header.salt, error))
+    return false;
   header.checksum = header_checksum (&header);
 
   int fd = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -6,6 +6,7 @@
 
 enum {
   COST_BETWEEN_PAUSES = 200000,
+  STEPS_A_SNAPSHOT = 4096,
 };
 
 /* Snapshots that agree in these have the same pages at the same addresses, and the same events
@@ -136,17 +137,50 @@ query_count_at_once (const Query *query, Snapshot *snapshot, uint64_t *out)
   return true;
 }
 
-bool
-query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data, GError **error)
+/* QUERY_PAUSED once @steps are used up; QUERY_DONE also if @func has had enough. */
+static QueryStatus
+take_steps (Query *query, Snapshot *snapshot, uint64_t steps, GCancellable *cancellable,
+            EventFunc func, void *data, GError **error)
 {
-  for (;;) {
+  for (; steps > 0; steps--) {
+    if (cancellable != NULL && g_cancellable_set_error_if_cancelled (cancellable, error))
+      return QUERY_FAILED;
+
     const Event *event = NULL;
     QueryStatus status = query_next (query, snapshot, &event, error);
     if (status == QUERY_DONE || status == QUERY_FAILED)
-      return status == QUERY_DONE;
+      return status;
     if (status == QUERY_FOUND && !func (event, data))
-      return true;
+      return QUERY_DONE;
   }
+  return QUERY_PAUSED;
+}
+
+bool
+query_foreach_cancellable (Query *query, Snapshot *snapshot, GCancellable *cancellable,
+                           EventFunc func, void *data, GError **error)
+{
+  return take_steps (query, snapshot, UINT64_MAX, cancellable, func, data, error) == QUERY_DONE;
+}
+
+bool
+query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data, GError **error)
+{
+  return query_foreach_cancellable (query, snapshot, NULL, func, data, error);
+}
+
+bool
+query_scan (Query *query, Store *store, GCancellable *cancellable, EventFunc func, void *data,
+            GError **error)
+{
+  QueryStatus status = QUERY_PAUSED;
+  while (status == QUERY_PAUSED) {
+    g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
+    if (snapshot == NULL)
+      return false;
+    status = take_steps (query, snapshot, STEPS_A_SNAPSHOT, cancellable, func, data, error);
+  }
+  return status == QUERY_DONE;
 }
 
 bool

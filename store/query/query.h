@@ -5,6 +5,8 @@
  * that snapshot's last_arrival. One thread at a time. */
 #pragma once
 
+#include <gio/gio.h>
+
 #include "store/event/filter.h"
 #include "store/store.h"
 
@@ -42,6 +44,14 @@ bool query_foreach (Query *query, Snapshot *snapshot, EventFunc func, void *data
 
 /* The same for one filter, from its start. */
 bool query_run (Filter *filter, Snapshot *snapshot, EventFunc func, void *data, GError **error);
+
+/* query_foreach() that can be cancelled. @cancellable may be NULL. */
+bool query_foreach_cancellable (Query *query, Snapshot *snapshot, GCancellable *cancellable,
+                                EventFunc func, void *data, GError **error);
+
+/* The same for results of any number, with a new snapshot for every few thousand. */
+bool query_scan (Query *query, Store *store, GCancellable *cancellable, EventFunc func, void *data,
+                 GError **error);
 
 /* Appends a few lines for people: the indexes that each filter has used, and how much it read. */
 void query_explain (const Query *query, GString *out);

@@ -4,7 +4,7 @@
  */
 #include "store/state/state-private.h"
 
-#include <openssl/sha.h>
+#include "store/verify/sha256.h"
 
 enum {
   EXPIRY_PREFIX_BYTES = 1 + sizeof (uint64_t),
@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
   uint8_t bytes[EXPIRY_PREFIX_BYTES + 1 + STATE_MAX_NAMESPACE_BYTES + 1 + STATE_ORDERED_BYTES +
-                SHA256_DIGEST_LENGTH];
+                sizeof (Bytes32)];
   size_t size;
 } StoredKey;
 
@@ -54,8 +54,8 @@ make_key (const char *space, const char *key, StoredKey *out, GError **error)
   key_append (out, space, space_length + 1);
   key_append (out, key, MIN (length, STATE_ORDERED_BYTES));
   if (length > STATE_ORDERED_BYTES) {
-    uint8_t digest[SHA256_DIGEST_LENGTH];
-    key_append (out, SHA256 ((const uint8_t *) key, length, digest), sizeof digest);
+    Bytes32 digest = sha256 (key, length);
+    key_append (out, &digest, sizeof digest);
   }
   return true;
 }

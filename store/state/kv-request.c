@@ -1,5 +1,6 @@
 #include "store/state/kv-request.h"
 
+#include "store/event/json-string.h"
 #include "store/state/state.h"
 
 typedef struct {
@@ -53,8 +54,8 @@ static bool
 read_string (const json_t *arguments, const char *name, const char **out, GError **error)
 {
   const json_t *value = json_object_get (arguments, name);
-  *out = json_string_value (value);
-  if (value != NULL && (*out == NULL || strlen (*out) != json_string_length (value)))
+  *out = json_string_chars (value);
+  if (value != NULL && *out == NULL)
     return roost_fail (error, ROOST_ERROR_INVALID, "%s must be a string without NUL", name);
   return true;
 }

@@ -25,17 +25,6 @@ edit_clear (Edit *edit)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Edit, edit_clear)
 
-/* Roost's own values may be binary. */
-static json_t *
-string_of (Text text)
-{
-  json_t *string = json_stringn (text.data, text.length);
-  if (string != NULL)
-    return string;
-  g_autofree char *valid = g_utf8_make_valid (text.data, (gssize) text.length);
-  return json_string (valid);
-}
-
 static json_t *
 with_expiry (json_t *result, const StateEntry *entry)
 {
@@ -91,7 +80,7 @@ run_get (Edit *edit, json_t *target)
 {
   json_t *value = json_incref (target);
   if (edit->request->path == NULL && edit->entry.value.data != NULL)
-    value = string_of (edit->entry.value);
+    value = json_string_from_text (edit->entry.value);
   return with_expiry (json_pack ("{sb so?}", "found", value != NULL, "value", value), &edit->entry);
 }
 
@@ -254,8 +243,8 @@ add_to_page (const StateEntry *entry, void *data)
   page->more = count > 0 && (page->bytes > PAGE_BYTES || count == (size_t) page->request->limit);
   if (page->more)
     return false;
-  json_t *item =
-      json_pack ("{so so}", "key", string_of (entry->key), "value", string_of (entry->value));
+  json_t *item = json_pack ("{so so}", "key", json_string_from_text (entry->key), "value",
+                            json_string_from_text (entry->value));
   json_array_append_new (page->entries, with_expiry (item, entry));
   return true;
 }
@@ -280,7 +269,7 @@ list_namespaces (StateTxn *txn, GError **error)
     return NULL;
   json_t *list = json_array ();
   for (unsigned i = 0; i < names->len; i++)
-    json_array_append_new (list, string_of (text_of (names->pdata[i])));
+    json_array_append_new (list, json_string_from_text (text_of (names->pdata[i])));
   return json_pack ("{so}", "namespaces", list);
 }
 
@@ -303,11 +292,4 @@ kv_run (State *state, const json_t *arguments, GError **error)
   if (result == NULL || (writes && !state_txn_commit (txn, error)))
     return NULL;
   return g_steal_pointer (&result);
-}
-
-bool
-kv_writes (const json_t *arguments)
-{
-  KvRequest request;
-  return kv_request_parse (arguments, &request, NULL) && kv_request_writes (&request);
 }

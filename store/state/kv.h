@@ -22,6 +22,3 @@
 
 /* Runs one operation, atomically. Wrong arguments are ROOST_ERROR_INVALID. */
 json_t *kv_run (State *state, const json_t *arguments, GError **error);
-
-/* Whether kv_run() would write, and so wait for the disk. */
-bool kv_writes (const json_t *arguments);

@@ -201,13 +201,6 @@ state_publish_settings (State *state, const Pubkey *account, const Pubkey *follo
 }
 
 bool
-state_publish_account (State *state, const Pubkey *account, GError **error)
-{
-  g_autoptr (StateTxn) txn = state_begin_write (state, error);
-  return txn != NULL && put_account (txn, account, error) && state_txn_commit (txn, error);
-}
-
-bool
 state_get_account (State *state, Pubkey *out, bool *found, GError **error)
 {
   g_autofree char *hex = NULL;

@@ -40,8 +40,5 @@ GArray *state_list_get_keys (State *state, StateList list, GError **error);
 bool state_publish_settings (State *state, const Pubkey *account, const Pubkey *follows,
                              size_t follow_count, GError **error);
 
-/* The same for the account alone. */
-bool state_publish_account (State *state, const Pubkey *account, GError **error);
-
 /* Sets @found, and if so @out. */
 bool state_get_account (State *state, Pubkey *out, bool *found, GError **error);

@@ -37,8 +37,8 @@ put (StateTxn *txn, const char *space, const char *key, const char *value, GErro
   return state_txn_set (txn, space, key, text_of (value), STATE_NEVER_EXPIRES, error);
 }
 
-bool
-relay_number_assign_in (StateTxn *txn, const char *url, uint32_t *out, GError **error)
+static bool
+assign (StateTxn *txn, const char *url, uint32_t *out, GError **error)
 {
   if (!get_number (txn, NUMBER_OF_URL, url, out, error))
     return false;
@@ -68,8 +68,7 @@ relay_number_assign (State *state, const char *url, uint32_t *out, GError **erro
   if (*out != 0)
     return true;
   g_autoptr (StateTxn) txn = state_begin_write (state, error);
-  return txn != NULL && relay_number_assign_in (txn, url, out, error) &&
-         state_txn_commit (txn, error);
+  return txn != NULL && assign (txn, url, out, error) && state_txn_commit (txn, error);
 }
 
 bool

@@ -6,9 +6,6 @@
 /* The number of @url, which should be normalised. A new one is on disk when this returns. */
 bool relay_number_assign (State *state, const char *url, uint32_t *out, GError **error);
 
-/* The same as part of a write transaction, for many relays at the price of one commit. */
-bool relay_number_assign_in (StateTxn *txn, const char *url, uint32_t *out, GError **error);
-
 /* Never writes: sets @out to 0 if @url has no number. */
 bool relay_number_find (State *state, const char *url, uint32_t *out, GError **error);
 

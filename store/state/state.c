@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "store/disk.h"
+#include "store/environment.h"
+#include "store/unix-time.h"
 #include "store/watch.h"
 
 #define STATE_FOLDER "state"
@@ -49,29 +51,6 @@ state_check (int result, GError **error)
   return state_fail_damaged (error);
 }
 
-static int
-open_environment (const char *path, MDB_env **out)
-{
-  MDB_env *env;
-  int result = mdb_env_create (&env);
-  if (result != MDB_SUCCESS)
-    return result;
-
-  mdb_env_set_mapsize (env, (size_t) STATE_MAX_GIB << 30);
-  mdb_env_set_maxreaders (env, MOST_READERS);
-  result = mdb_env_open (env, path, MDB_NOTLS, 0600);
-  if (result != MDB_SUCCESS) {
-    mdb_env_close (env);
-    return result;
-  }
-
-  int fd;
-  mdb_env_get_fd (env, &fd);
-  fcntl (fd, F_SETFD, FD_CLOEXEC);
-  *out = env;
-  return MDB_SUCCESS;
-}
-
 static bool
 attach_locked (State *state, bool create, GError **error)
 {
@@ -81,15 +60,16 @@ attach_locked (State *state, bool create, GError **error)
     return true;
   g_autofree char *lock_file = g_build_filename (state->path, LOCK_FILE, NULL);
   if (!disk_make_directory (state->path, error) ||
-      !disk_prepare_lmdb_lock (lock_file, MOST_READERS, error))
+      !environment_prepare_lock (lock_file, MOST_READERS, error))
     return false;
 
   /* Opening can fail while another process is closing the same environment. */
+  EnvironmentShape shape = { .map_size = (size_t) STATE_MAX_GIB << 30, .readers = MOST_READERS };
   MDB_env *env = NULL;
-  int result = open_environment (state->path, &env);
+  int result = environment_open (state->path, &shape, &env);
   for (int attempt = 1; result != MDB_SUCCESS && attempt < OPEN_ATTEMPTS; attempt++) {
     g_usleep (1000);
-    result = open_environment (state->path, &env);
+    result = environment_open (state->path, &shape, &env);
   }
   if (!state_check (result, error))
     return false;
@@ -221,19 +201,12 @@ begin (State *state, bool write, GError **error)
   if (env == NULL)
     return g_steal_pointer (&txn);
 
-  /* A reader that was killed holds on to its slot, and keeps old pages from being reused. */
-  unsigned flags = write ? 0 : MDB_RDONLY;
-  int result = write ? MDB_READERS_FULL : mdb_txn_begin (env, NULL, flags, &txn->lmdb);
-  if (result == MDB_READERS_FULL) {
-    mdb_reader_check (env, NULL);
-    result = mdb_txn_begin (env, NULL, flags, &txn->lmdb);
-  }
-  if (!state_check (result, error) ||
+  if (!state_check (environment_begin (env, write, &txn->lmdb), error) ||
       !state_check (mdb_dbi_open (txn->lmdb, NULL, 0, &txn->table), error) ||
       !read_summary (txn, error))
     return NULL;
 
-  txn->now = state->fixed_time != 0 ? state->fixed_time : g_get_real_time () / G_USEC_PER_SEC;
+  txn->now = state->fixed_time != 0 ? state->fixed_time : unix_time_now ();
   return g_steal_pointer (&txn);
 }
 
@@ -260,11 +233,7 @@ state_txn_commit (StateTxn *txn, GError **error)
       return false;
   }
 
-  int result = mdb_txn_commit (g_steal_pointer (&txn->lmdb));
-  int fd;
-  if (result == EIO && mdb_env_get_fd (txn->state->env, &fd) == MDB_SUCCESS)
-    result = disk_explain_lmdb_eio (fd);
-  if (!state_check (result, error))
+  if (!state_check (environment_commit (g_steal_pointer (&txn->lmdb)), error))
     return false;
   if (txn->announced)
     watch_touch (txn->state->directory, WATCH_STATE);

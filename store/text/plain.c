@@ -25,6 +25,12 @@ plain_cut (Text text, size_t bytes)
   return (Text){ text.data, bytes };
 }
 
+char *
+plain_shorten (const char *text, size_t characters)
+{
+  return g_utf8_substring (text, 0, MIN (g_utf8_strlen (text, -1), (long) characters));
+}
+
 /* Embeddings, overrides and isolates, which can reorder the text around a label. */
 static bool
 changes_direction (gunichar c)

@@ -3,6 +3,8 @@
 
 #include "store/event/tags.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 static inline Text
 plain_skip (Text text, size_t bytes)
 {
@@ -26,6 +28,9 @@ bool plain_has_prefix (Text text, const char *prefix);
 
 /* At most @bytes from the start of @text, in whole characters. */
 Text plain_cut (Text text, size_t bytes);
+
+/* A copy of @text, which is UTF-8, up to its first @characters. */
+char *plain_shorten (const char *text, size_t characters);
 
 /* @text as a label: each run of white space is one space, none at either end, and control
  * characters and direction overrides are gone. What is past @max_characters becomes an ellipsis.

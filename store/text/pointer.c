@@ -46,9 +46,7 @@ static Pointer
 read_person_tag (const Tag *tag)
 {
   const Pubkey *person = tag_value_bytes32 (tag->value);
-  if (person == NULL)
-    return (Pointer){ 0 };
-  return (Pointer){ .type = POINTER_PROFILE, .has_author = true, .author = *person };
+  return person != NULL ? pointer_to_person (person) : (Pointer){ 0 };
 }
 
 Pointer

@@ -25,6 +25,12 @@ typedef struct {
 } Pointer;
 
 static inline Pointer
+pointer_to_person (const Pubkey *person)
+{
+  return (Pointer){ .type = POINTER_PROFILE, .has_author = true, .author = *person };
+}
+
+static inline Pointer
 pointer_to_event (const EventId *id)
 {
   return (Pointer){ .type = POINTER_EVENT, .id = *id };

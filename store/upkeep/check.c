@@ -134,12 +134,9 @@ read_fact (MDB_val key, MDB_val value, void *fingerprint)
 static bool
 read_indexes (Check *check, Store *store, GError **error)
 {
-  g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
+  g_autoptr (Snapshot) snapshot = store_snapshot_existing (store, error);
   if (snapshot == NULL)
     return false;
-  if (snapshot->generation == NULL)
-    return roost_fail (error, ROOST_ERROR_NOT_FOUND, "there is no store in %s",
-                       store_get_directory (store));
 
   check->generation = generation_ref (snapshot->generation);
   check->summary = snapshot->summary;
@@ -189,7 +186,6 @@ check_records (Check *check, GError **error)
     if (!record_decode (head, &record, error))
       return false;
 
-    check->report->records++;
     if (record.type == RECORD_EVENT)
       rules_foreach_fact (record.event, learn_fact, check);
     else if (record.type == RECORD_FACT)

@@ -7,8 +7,8 @@
 #include "store/store.h"
 
 typedef struct {
-  uint64_t records, events, signatures; /* how many were checked */
-  GPtrArray *problems;                  /* char *, for people; empty if the store is sound */
+  uint64_t events, signatures; /* how many were checked */
+  GPtrArray *problems;         /* char *, for people; empty if the store is sound */
 } CheckReport;
 
 void check_report_clear (CheckReport *report);

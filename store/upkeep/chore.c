@@ -78,20 +78,11 @@ chore_free (Chore *chore)
   g_free (chore);
 }
 
-/* 0 if the indexes cannot tell, which is no reason not to rebuild them. */
-static uint64_t
-size_of (Store *store)
-{
-  g_autoptr (Snapshot) snapshot = store_snapshot (store, NULL);
-  StoreStats stats = snapshot != NULL ? snapshot_get_stats (snapshot) : (StoreStats){ 0 };
-  return stats.log_bytes + stats.index_bytes;
-}
-
 bool
 chore_begin (Chore *chore, StoreWriter *writer, GError **error)
 {
   chore->store = store_ref (store_writer_get_store (writer));
-  chore->bytes_before = size_of (chore->store);
+  chore->bytes_before = store_get_size (chore->store);
   chore->rebuild = store_writer_begin_rebuild (writer, chore->mode, error);
   return chore->rebuild != NULL;
 }
@@ -175,7 +166,7 @@ chore_finish (Chore *chore, StoreWriter *writer, GError **error)
       (chore->rebuild != NULL && !store_writer_finish_rebuild (writer, chore->rebuild, error)))
     return false;
 
-  chore->bytes_after = size_of (chore->store);
+  chore->bytes_after = store_get_size (chore->store);
   return true;
 }
 

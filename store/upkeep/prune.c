@@ -2,14 +2,26 @@
 
 #include "store/query/query.h"
 
-enum {
-  SLICE_STEPS = 4096,
-};
+typedef struct {
+  Removal *removal;
+  EventFunc preview;
+  void *data;
+} Selection;
 
 static bool
 arrived_in_time (const Event *event, void *last_arrival)
 {
   return event->arrival <= *(const uint64_t *) last_arrival;
+}
+
+static bool
+select_event (const Event *event, void *data)
+{
+  const Selection *selection = data;
+  removal_add (selection->removal, event->arrival, event->head.size);
+  if (selection->preview != NULL)
+    selection->preview (event, selection->data);
+  return true;
 }
 
 Removal *
@@ -21,22 +33,8 @@ prune_select (Store *store, Filter *filter, uint64_t last_arrival, EventFunc pre
   g_autoptr (Query) query = query_new (&filter, 1);
   query_set_accept (query, arrived_in_time, &last_arrival);
 
-  for (QueryStatus status = QUERY_PAUSED; status != QUERY_DONE;) {
-    g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
-    if (snapshot == NULL)
-      return NULL;
-
-    for (int i = 0; i < SLICE_STEPS && status != QUERY_DONE; i++) {
-      const Event *event;
-      status = query_next (query, snapshot, &event, error);
-      if (status == QUERY_FAILED)
-        return NULL;
-      if (status != QUERY_FOUND)
-        continue;
-      removal_add (removal, event->arrival, event->head.size);
-      if (preview != NULL)
-        preview (event, data);
-    }
-  }
-  return g_steal_pointer (&removal);
+  Selection selection = { removal, preview, data };
+  return query_scan (query, store, NULL, select_event, &selection, error)
+             ? g_steal_pointer (&removal)
+             : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "store/event/json-string.h"
 #include "store/views/commands.h"
 
 typedef enum {
@@ -44,7 +45,7 @@ read_value (const Argument *argument, const json_t *value, void *field, GError *
 {
   switch (argument->type) {
   case TYPE_STRING:
-    if (!json_is_string (value) || strlen (json_string_value (value)) != json_string_length (value))
+    if (json_string_chars (value) == NULL)
       return roost_fail (error, ROOST_ERROR_INVALID, "\"%s\" must be a string", argument->name);
     *(const char **) field = json_string_value (value);
     break;

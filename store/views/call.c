@@ -7,7 +7,7 @@ enum {
 };
 
 void
-call_begin_item (Call *call)
+view_call_begin_item (ViewCall *call)
 {
   if (call->items++ > 0 && !call->reply->as_lines)
     g_string_append_c (call->reply->json, ',');
@@ -15,25 +15,25 @@ call_begin_item (Call *call)
 }
 
 void
-call_end_item (Call *call)
+view_call_end_item (ViewCall *call)
 {
   g_string_append (call->reply->json, call->reply->as_lines ? "}\n" : "}");
 }
 
 bool
-call_has_room (const Call *call)
+view_call_has_room (const ViewCall *call)
 {
   return call->items < call->arguments.limit && call->reply->json->len - call->start < PAGE_BYTES;
 }
 
 void
-call_set_next (Call *call, const char *cursor)
+view_call_set_next (ViewCall *call, const char *cursor)
 {
   g_strlcpy (call->reply->next, cursor, sizeof call->reply->next);
 }
 
 typedef struct {
-  Call *call;
+  ViewCall *call;
   GError *error;
 } Listing;
 
@@ -41,22 +41,22 @@ static bool
 list_event (const Event *event, void *data)
 {
   Listing *listing = data;
-  Call *call = listing->call;
+  ViewCall *call = listing->call;
   EventPosition position = event_position (event);
   ViewCursor cursor = view_cursor_of_position (&position);
 
-  call_begin_item (call);
+  view_call_begin_item (call);
   render_string (call->reply->json, "position", cursor.text);
   if (!render_item (&call->renderer, event, &listing->error))
     return false;
-  call_end_item (call);
-  if (!call_has_room (call))
-    call_set_next (call, cursor.text);
-  return call_has_room (call);
+  view_call_end_item (call);
+  if (!view_call_has_room (call))
+    view_call_set_next (call, cursor.text);
+  return view_call_has_room (call);
 }
 
 bool
-call_list_timeline (Call *call, Timeline *taken, GError **error)
+view_call_list_timeline (ViewCall *call, Timeline *taken, GError **error)
 {
   g_autoptr (Timeline) timeline = taken;
   const ViewArguments *arguments = &call->arguments;
@@ -79,17 +79,17 @@ call_list_timeline (Call *call, Timeline *taken, GError **error)
 }
 
 static bool
-run_single (const ViewCommand *command, Call *call, GError **error)
+run_single (const ViewCommand *command, ViewCall *call, GError **error)
 {
-  call_begin_item (call);
+  view_call_begin_item (call);
   if (!command->run (call, error))
     return false;
-  call_end_item (call);
+  view_call_end_item (call);
   return true;
 }
 
 static bool
-run_list (const ViewCommand *command, Call *call, GError **error)
+run_list (const ViewCommand *command, ViewCall *call, GError **error)
 {
   ViewReply *reply = call->reply;
   if (reply->as_lines)
@@ -108,7 +108,7 @@ bool
 view_command_run (const ViewCommand *command, const ViewRequest *request, ViewReply *reply,
                   GError **error)
 {
-  Call call = { .request = request, .reply = reply, .start = reply->json->len };
+  ViewCall call = { .request = request, .reply = reply, .start = reply->json->len };
   if (!view_arguments_read (request->arguments, command->arguments, &call.arguments, error))
     return false;
   call.renderer = (Renderer){ .viewer = request->viewer,

@@ -13,24 +13,24 @@ typedef struct {
   Renderer renderer;
   size_t start; /* of the result in the reply */
   size_t items;
-} Call;
+} ViewCall;
 
 struct ViewCommand {
   const char *name;
   const char *arguments; /* as view_arguments_read() takes them */
   bool is_list;          /* or else @run appends the members of one object */
-  bool (*run) (Call *call, GError **error);
+  bool (*run) (ViewCall *call, GError **error);
 };
 
 /* Between these two, append the members of one of a list's items. */
-void call_begin_item (Call *call);
-void call_end_item (Call *call);
+void view_call_begin_item (ViewCall *call);
+void view_call_end_item (ViewCall *call);
 
 /* Whether the page takes another item. */
-bool call_has_room (const Call *call);
+bool view_call_has_room (const ViewCall *call);
 
 /* Says that there is another page, after @cursor. */
-void call_set_next (Call *call, const char *cursor);
+void view_call_set_next (ViewCall *call, const char *cursor);
 
 /* Lists one page. Takes @taken, which is NULL if making it failed. */
-bool call_list_timeline (Call *call, Timeline *taken, GError **error);
+bool view_call_list_timeline (ViewCall *call, Timeline *taken, GError **error);

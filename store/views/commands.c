@@ -8,7 +8,7 @@
 #include "store/views/thread-page.h"
 
 static bool
-read_content (const Call *call, TimelineContent *out, GError **error)
+read_content (const ViewCall *call, TimelineContent *out, GError **error)
 {
   const char *show = call->arguments.show;
   if (show == NULL)
@@ -26,7 +26,7 @@ read_content (const Call *call, TimelineContent *out, GError **error)
 
 /* The person in "key", or else the account. */
 static bool
-read_person (const Call *call, Pubkey *out, GError **error)
+read_person (const ViewCall *call, Pubkey *out, GError **error)
 {
   if (call->arguments.key != NULL) {
     if (reference_parse_pubkey (call->arguments.key, out, error))
@@ -42,7 +42,7 @@ read_person (const Call *call, Pubkey *out, GError **error)
 }
 
 static Pointer *
-read_note (const Call *call, GError **error)
+read_note (const ViewCall *call, GError **error)
 {
   Pointer pointer = pointer_from_text (text_of (call->arguments.id));
   if (pointer.type != POINTER_NONE)
@@ -61,7 +61,7 @@ read_note (const Call *call, GError **error)
 
 /* By title too, since clients make up identifiers and show them to nobody. */
 static Timeline *
-find_follow_set (const Call *call, TimelineContent content, GError **error)
+find_follow_set (const ViewCall *call, TimelineContent content, GError **error)
 {
   const char *name = call->arguments.set;
   Viewer *viewer = call->request->viewer;
@@ -89,7 +89,7 @@ find_follow_set (const Call *call, TimelineContent content, GError **error)
 }
 
 static bool
-run_feed (Call *call, GError **error)
+run_feed (ViewCall *call, GError **error)
 {
   TimelineContent content;
   if (!read_content (call, &content, error))
@@ -97,54 +97,54 @@ run_feed (Call *call, GError **error)
   Timeline *timeline = call->arguments.set != NULL
                            ? find_follow_set (call, content, error)
                            : timeline_new_home (call->request->viewer, content);
-  return call_list_timeline (call, timeline, error);
+  return view_call_list_timeline (call, timeline, error);
 }
 
 static bool
-run_mentions (Call *call, GError **error)
+run_mentions (ViewCall *call, GError **error)
 {
-  return call_list_timeline (call, timeline_new_mentions (call->request->viewer), error);
+  return view_call_list_timeline (call, timeline_new_mentions (call->request->viewer), error);
 }
 
 static bool
-run_notes (Call *call, GError **error)
+run_notes (ViewCall *call, GError **error)
 {
   Pubkey author;
   TimelineContent content;
   return read_person (call, &author, error) && read_content (call, &content, error) &&
-         call_list_timeline (call, timeline_new_author (call->request->viewer, &author, content),
-                             error);
+         view_call_list_timeline (
+             call, timeline_new_author (call->request->viewer, &author, content), error);
 }
 
 static bool
-run_hashtag (Call *call, GError **error)
+run_hashtag (ViewCall *call, GError **error)
 {
-  return call_list_timeline (
+  return view_call_list_timeline (
       call, timeline_new_hashtag (call->request->viewer, call->arguments.hashtag), error);
 }
 
 static bool
-run_bookmarks (Call *call, GError **error)
+run_bookmarks (ViewCall *call, GError **error)
 {
-  return call_list_timeline (call, timeline_new_bookmarks (call->request->viewer), error);
+  return view_call_list_timeline (call, timeline_new_bookmarks (call->request->viewer), error);
 }
 
 static bool
-run_search (Call *call, GError **error)
+run_search (ViewCall *call, GError **error)
 {
-  return call_list_timeline (
+  return view_call_list_timeline (
       call, timeline_new_search (call->request->viewer, call->arguments.words, error), error);
 }
 
 static bool
-run_thread (Call *call, GError **error)
+run_thread (ViewCall *call, GError **error)
 {
   g_autoptr (Pointer) focus = read_note (call, error);
   return focus != NULL && thread_page_list (call, focus, error);
 }
 
 static bool
-run_note (Call *call, GError **error)
+run_note (ViewCall *call, GError **error)
 {
   g_autoptr (Pointer) pointer = read_note (call, error);
   const Event *event = NULL;
@@ -156,7 +156,7 @@ run_note (Call *call, GError **error)
 }
 
 static bool
-run_profile (Call *call, GError **error)
+run_profile (ViewCall *call, GError **error)
 {
   Snapshot *snapshot = call->request->snapshot;
   Pubkey person;
@@ -175,7 +175,7 @@ run_profile (Call *call, GError **error)
 }
 
 static bool
-run_people (Call *call, GError **error)
+run_people (ViewCall *call, GError **error)
 {
   const ViewRequest *request = call->request;
   g_autoptr (GPtrArray) people =
@@ -183,16 +183,16 @@ run_people (Call *call, GError **error)
                      call->arguments.limit, request->cancellable, error);
   if (people == NULL)
     return false;
-  for (size_t i = 0; i < people->len && call_has_room (call); i++) {
-    call_begin_item (call);
+  for (size_t i = 0; i < people->len && view_call_has_room (call); i++) {
+    view_call_begin_item (call);
     render_person (&call->renderer, people->pdata[i]);
-    call_end_item (call);
+    view_call_end_item (call);
   }
   return true;
 }
 
 static bool
-run_follow_sets (Call *call, GError **error)
+run_follow_sets (ViewCall *call, GError **error)
 {
   Pubkey owner;
   if (!read_person (call, &owner, error))
@@ -203,14 +203,14 @@ run_follow_sets (Call *call, GError **error)
 
   GString *json = call->reply->json;
   call->arguments.limit = VIEW_MAX_LIMIT;
-  for (size_t i = 0; i < sets->len && call_has_room (call); i++) {
+  for (size_t i = 0; i < sets->len && view_call_has_room (call); i++) {
     const FollowSet *set = sets->pdata[i];
-    call_begin_item (call);
+    view_call_begin_item (call);
     render_key (json, "set");
     json_string_append ((Text){ set->identifier->str, set->identifier->len }, json);
     render_string (json, "title", set->title);
     render_number (json, "people", set->people);
-    call_end_item (call);
+    view_call_end_item (call);
   }
   return true;
 }

@@ -22,18 +22,3 @@ lookup_set_tag (Filter *filter, const Pointer *pointer, bool as_root)
   TagValue value = { (const uint8_t *) text->str, (uint32_t) text->len, false };
   filter_set_tag (filter, as_root ? 'A' : 'a', &value, 1);
 }
-
-bool
-lookup_foreach (Query *query, Snapshot *snapshot, GCancellable *cancellable, EventFunc func,
-                void *data, GError **error)
-{
-  while (!g_cancellable_set_error_if_cancelled (cancellable, error)) {
-    const Event *event = NULL;
-    QueryStatus status = query_next (query, snapshot, &event, error);
-    if (status == QUERY_FAILED)
-      return false;
-    if (status == QUERY_DONE || (status == QUERY_FOUND && !func (event, data)))
-      return true;
-  }
-  return false;
-}

@@ -1,8 +1,6 @@
 /* How the views ask the store. Only for this folder. */
 #pragma once
 
-#include <gio/gio.h>
-
 #include "store/query/query.h"
 #include "store/text/pointer.h"
 
@@ -13,7 +11,3 @@ Filter *lookup_filter_new_for_kinds (const uint16_t *kinds, size_t count);
 /* Asks for the events that tag the event or address @pointer: by `e` or `a`, or with @as_root by
  * NIP-22's `E` or `A`. */
 void lookup_set_tag (Filter *filter, const Pointer *pointer, bool as_root);
-
-/* query_foreach() that can be cancelled. @cancellable may be NULL. */
-bool lookup_foreach (Query *query, Snapshot *snapshot, GCancellable *cancellable, EventFunc func,
-                     void *data, GError **error);

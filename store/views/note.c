@@ -237,40 +237,28 @@ bool
 note_content_warning (const Event *event, Text *reason)
 {
   Tag tag;
-  for (TagIter tags = event_tags (event); tag_iter_next (&tags, &tag);) {
-    if (tag_value_is (tag.name, "content-warning")) {
-      if (reason != NULL)
-        *reason = plain_tag_text (tag.value);
-      return true;
-    }
-  }
-  return false;
-}
-
-static TagValue
-first_value (const Event *event, const char *name)
-{
-  TagIter tags = event_tags (event);
-  Tag tag;
-  return tag_iter_find (&tags, name, &tag) ? tag.value : (TagValue){ 0 };
+  bool found = event_find_tag (event, "content-warning", &tag);
+  if (found && reason != NULL)
+    *reason = plain_tag_text (tag.value);
+  return found;
 }
 
 Text
 note_title (const Event *event)
 {
-  return plain_tag_text (first_value (event, "title"));
+  return plain_tag_text (event_tag_value (event, "title"));
 }
 
 Article
 note_article (const Event *event)
 {
   uint32_t published_at = 0;
-  bool is_dated = decimal_parse (plain_tag_text (first_value (event, "published_at")), UINT32_MAX,
-                                 &published_at);
+  bool is_dated = decimal_parse (plain_tag_text (event_tag_value (event, "published_at")),
+                                 UINT32_MAX, &published_at);
   return (Article){
     .title = note_title (event),
-    .summary = plain_tag_text (first_value (event, "summary")),
-    .image = plain_tag_text (first_value (event, "image")),
+    .summary = plain_tag_text (event_tag_value (event, "summary")),
+    .image = plain_tag_text (event_tag_value (event, "image")),
     .published_at = is_dated ? MIN (published_at, event->created_at) : event->created_at,
   };
 }

@@ -77,7 +77,8 @@ add_best (Ranking *ranking, Filter *filter, Snapshot *snapshot, size_t limit, GP
   for (Fit fit = 0; fit < FIT_COUNT; fit++)
     ranking->found[fit] = g_ptr_array_new ();
   g_autoptr (Query) query = query_new (&filter, 1);
-  bool done = lookup_foreach (query, snapshot, cancellable, rank_profile, ranking, error);
+  bool done =
+      query_foreach_cancellable (query, snapshot, cancellable, rank_profile, ranking, error);
 
   for (Fit fit = 0; fit < FIT_COUNT; fit++) {
     g_autoptr (GPtrArray) found = ranking->found[fit];

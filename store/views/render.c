@@ -57,7 +57,7 @@ render_switch (GString *json, const char *name, bool value)
   g_string_append (json, value ? "true" : "false");
 }
 
-void
+static void
 render_text (GString *json, const char *name, Text value)
 {
   if (value.length == 0)

@@ -21,7 +21,6 @@ void render_key (GString *json, const char *name);
 void render_number (GString *json, const char *name, uint64_t value);
 void render_switch (GString *json, const char *name, bool value);
 void render_string (GString *json, const char *name, const char *value);
-void render_text (GString *json, const char *name, Text value);
 void render_pointer (GString *json, const char *name, const Pointer *pointer);
 
 /* The members of an item: the event, its author, its counts and so on. */

@@ -4,6 +4,7 @@
 #include "store/views/thread-graph.h"
 
 #include "store/event/kinds.h"
+#include "store/verify/sha256.h"
 #include "store/views/lookup.h"
 #include "store/views/note.h"
 
@@ -46,12 +47,7 @@ hash_address (const Pointer *pointer)
   g_autoptr (GString) text = g_string_new (NULL);
   address_append (&address, text);
 
-  Bytes32 hash;
-  size_t length = sizeof hash.bytes;
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
-  g_checksum_update (checksum, (const uint8_t *) text->str, (gssize) text->len);
-  g_checksum_get_digest (checksum, hash.bytes, &length);
-  return hash;
+  return sha256 (text->str, text->len);
 }
 
 /* The node for @pointer, new or known; NULL after a failure. */
@@ -137,8 +133,8 @@ static bool
 add_answers (Gathering *gathering, Filter *filter, GError **error)
 {
   g_autoptr (Query) query = query_new (&filter, 1);
-  return lookup_foreach (query, gathering->snapshot, gathering->cancellable, add_answer, gathering,
-                         error) &&
+  return query_foreach_cancellable (query, gathering->snapshot, gathering->cancellable, add_answer,
+                                    gathering, error) &&
          gathering->error == NULL;
 }
 

@@ -91,14 +91,14 @@ outline_resume (const ViewRequest *request, const Pointer *focus, const char *af
 }
 
 static bool
-list_row (Call *call, const Row *row, bool is_focus, GError **error)
+list_row (ViewCall *call, const Row *row, bool is_focus, GError **error)
 {
   const Event *event = NULL;
   if (row->missing == NULL && !snapshot_find (call->request->snapshot, &row->id, &event, error))
     return false;
 
   GString *json = call->reply->json;
-  call_begin_item (call);
+  view_call_begin_item (call);
   render_number (json, "depth", row->depth);
   render_number (json, "descendants", row->descendants);
   if (is_focus)
@@ -111,12 +111,12 @@ list_row (Call *call, const Row *row, bool is_focus, GError **error)
     render_pointer (json, "missing", row->missing != NULL ? row->missing : &gone);
   else if (!render_item (&call->renderer, event, error))
     return false;
-  call_end_item (call);
+  view_call_end_item (call);
   return true;
 }
 
 bool
-thread_page_list (Call *call, const Pointer *focus, GError **error)
+thread_page_list (ViewCall *call, const Pointer *focus, GError **error)
 {
   const ViewRequest *request = call->request;
   const char *after = call->arguments.after;
@@ -127,13 +127,13 @@ thread_page_list (Call *call, const Pointer *focus, GError **error)
   if (outline->count == 1 && outline->rows[0].missing != NULL)
     return roost_fail (error, ROOST_ERROR_NOT_FOUND, "that note is not in the store");
 
-  for (; outline->next < outline->count && call_has_room (call); outline->next++)
+  for (; outline->next < outline->count && view_call_has_room (call); outline->next++)
     if (!list_row (call, &outline->rows[outline->next], outline->next == outline->focus, error))
       return false;
   if (outline->next == outline->count)
     return true;
 
-  call_set_next (call, bytes32_to_hex (&outline->rows[outline->next - 1].id).text);
+  view_call_set_next (call, bytes32_to_hex (&outline->rows[outline->next - 1].id).text);
   if (request->memo != NULL)
     keep_outline (request->memo, g_steal_pointer (&outline));
   return true;

@@ -4,4 +4,4 @@
 #include "store/views/call.h"
 
 /* Lists one page of the thread around @focus. */
-bool thread_page_list (Call *call, const Pointer *focus, GError **error);
+bool thread_page_list (ViewCall *call, const Pointer *focus, GError **error);

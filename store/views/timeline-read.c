@@ -129,38 +129,12 @@ timeline_read (const Timeline *timeline, Snapshot *snapshot, TimelineRange range
     query_start_after (query, range.older_than);
 
   Reading reading = { timeline, snapshot, filter, range.newer_than, func, data, NULL };
-  if (!lookup_foreach (query, snapshot, cancellable, pass_on, &reading, error))
+  if (!query_foreach_cancellable (query, snapshot, cancellable, pass_on, &reading, error))
     return false;
   if (reading.error == NULL)
     return true;
   g_propagate_error (error, reading.error);
   return false;
-}
-
-typedef struct {
-  GArray *positions;
-  size_t limit;
-} Page;
-
-static bool
-add_position (const Event *event, void *data)
-{
-  Page *page = data;
-  EventPosition position = event_position (event);
-  g_array_append_val (page->positions, position);
-  return page->positions->len < page->limit;
-}
-
-GArray *
-timeline_read_page (const Timeline *timeline, Snapshot *snapshot, TimelineRange range, size_t limit,
-                    GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GArray) positions = g_array_new (false, false, sizeof (EventPosition));
-  Page page = { positions, limit };
-  if (limit > 0 &&
-      !timeline_read (timeline, snapshot, range, cancellable, add_position, &page, error))
-    return NULL;
-  return g_steal_pointer (&positions);
 }
 
 static bool

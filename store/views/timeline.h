@@ -59,10 +59,6 @@ typedef struct {
 bool timeline_read (const Timeline *timeline, Snapshot *snapshot, TimelineRange range,
                     GCancellable *cancellable, EventFunc func, void *data, GError **error);
 
-/* The positions (EventPosition) of the first @limit events in @range. Fewer means the end. */
-GArray *timeline_read_page (const Timeline *timeline, Snapshot *snapshot, TimelineRange range,
-                            size_t limit, GCancellable *cancellable, GError **error);
-
 /* The people (Pubkey) whose reposts of the same note @repost stands for, each once and its own
  * author first. */
 GArray *timeline_list_reposters (const Timeline *timeline, Snapshot *snapshot, const Event *repost,

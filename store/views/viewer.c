@@ -148,18 +148,19 @@ viewer_unref (Viewer *viewer)
 bool
 viewer_refresh (Viewer **viewer, State *state, Snapshot *snapshot, bool *changed, GError **error)
 {
+  Viewer *old = *viewer;
   Stamp now = { 0 };
   const Event *lists[LIST_COUNT] = { 0 };
-  if (!state_get_revision (state, &now.state_revision, error) ||
-      !find_lists (*viewer, snapshot, lists, &now, error))
+  if (old != NULL && (!state_get_revision (state, &now.state_revision, error) ||
+                      !find_lists (old, snapshot, lists, &now, error)))
     return false;
 
-  bool is_stale = memcmp (&now, &(*viewer)->stamp, sizeof now) != 0;
+  bool is_stale = old == NULL || memcmp (&now, &old->stamp, sizeof now) != 0;
   if (is_stale) {
-    Viewer *fresh = viewer_load (state, snapshot, &(*viewer)->settings, error);
+    Viewer *fresh = viewer_load (state, snapshot, old != NULL ? &old->settings : NULL, error);
     if (fresh == NULL)
       return false;
-    viewer_unref (*viewer);
+    g_clear_pointer (&old, viewer_unref);
     *viewer = fresh;
   }
   if (changed != NULL)

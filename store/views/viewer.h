@@ -24,8 +24,9 @@ void viewer_unref (Viewer *viewer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Viewer, viewer_unref)
 
 /* Replaces *@viewer with one of the same settings if the account, the follows, the mutes or the
- * bookmarks are no longer the same, and says so in @changed, which may be NULL. A few microseconds
- * when nothing was written, so call it before each use or after each commit. */
+ * bookmarks are no longer the same, and says so in @changed, which may be NULL. If *@viewer is
+ * NULL, loads one without settings. A few microseconds when nothing was written, so call it before
+ * each use or after each commit. */
 bool viewer_refresh (Viewer **viewer, State *state, Snapshot *snapshot, bool *changed,
                      GError **error);
 

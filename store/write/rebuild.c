@@ -234,12 +234,9 @@ rebuild_complete (Rebuild *rebuild, uint64_t end, GError **error)
 bool
 rebuild_copy_store (Store *store, const char *directory, GError **error)
 {
-  g_autoptr (Snapshot) snapshot = store_snapshot (store, error);
+  g_autoptr (Snapshot) snapshot = store_snapshot_existing (store, error);
   if (snapshot == NULL)
     return false;
-  if (snapshot->generation == NULL)
-    return roost_fail (error, ROOST_ERROR_NOT_FOUND, "there is no store in %s",
-                       store_get_directory (store));
 
   g_autoptr (Rebuild) rebuild = rebuild_new (snapshot->generation, snapshot->summary.log_length,
                                              REBUILD_COMPACT, snapshot->now);

@@ -104,7 +104,6 @@ test_exact_text (void)
 {
   g_autoptr (Filter) filter = test_filter ("{'kinds':[1]}");
   g_autoptr (GBytes) frame = g_bytes_new_static ("\x61\x00\xfe", 3);
-  g_autoptr (json_t) result = test_json ("{'a':[1]}");
   g_autoptr (GString) out = g_string_new (NULL);
 
   client_message_append_req (out, "a", (Filter *[]){ filter, filter }, 2);
@@ -116,13 +115,11 @@ test_exact_text (void)
   relay_message_append_count (out, "a", 7);
   relay_message_append_auth (out, "c");
   relay_message_append_notice (out, REASON_NONE, "bad \xff");
-  relay_message_append_roost (out, "r", result);
 
   g_autofree char *expected =
       quoted ("['REQ','a',{'kinds':[1]},{'kinds':[1]}]['CLOSE','a']"
               "['NEG-OPEN','n',{'kinds':[1]},'6100fe']['NEG-CLOSE','n']['EOSE','a']"
-              "['EOSE','a',['more']]['COUNT','a',{'count':7}]['AUTH','c']['NOTICE','bad \uFFFD']"
-              "['ROOST','r',{'a':[1]}]");
+              "['EOSE','a',['more']]['COUNT','a',{'count':7}]['AUTH','c']['NOTICE','bad \uFFFD']");
   g_assert_cmpstr (out->str, ==, expected);
 }
 

@@ -98,7 +98,7 @@ test_starts_restarts_and_leaves (void)
   g_assert_cmpint (first, >, 0);
   kill (first, SIGKILL);
   run_until (state.error != NULL);
-  run_until (daemon_link_is_connected (link));
+  run_until (state.error == NULL);
   pid_t second = daemon_pid (link);
   g_assert_cmpint (second, !=, first);
 

@@ -133,7 +133,6 @@ test_namespaces (void)
   g_autoptr (json_t) result = kv_run (state, arguments, NULL);
   g_autoptr (json_t) expected = test_json ("{'namespaces':['a','a.b']}");
   g_assert_true (json_equal (result, expected));
-  g_assert_false (kv_writes (arguments));
 }
 
 enum {

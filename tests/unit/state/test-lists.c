@@ -77,7 +77,7 @@ test_published_settings (void)
   g_assert_true (state_get_account (state, &account, &found, NULL));
   g_assert_true (found && bytes32_equal (&account, test_pubkey (2)));
 
-  g_assert_true (state_publish_account (state, NULL, NULL));
+  g_assert_true (state_publish_settings (state, NULL, NULL, 0, NULL));
   g_assert_true (state_get_account (state, &account, &found, NULL));
   g_assert_false (found);
   g_autoptr (GArray) ever_used = state_list_get_keys (state, STATE_LIST_ACCOUNTS, NULL);

@@ -34,7 +34,8 @@ set_up (Fixture *fixture, const void *data G_GNUC_UNUSED)
   fixture->scratch = scratch_store_new ();
   fixture->state = state_open (fixture->scratch->directory, NULL);
   fixture->events = event_list_new ();
-  g_assert_true (state_publish_account (fixture->state, test_pubkey (FORMER_ACCOUNT), NULL));
+  g_assert_true (
+      state_publish_settings (fixture->state, test_pubkey (FORMER_ACCOUNT), NULL, 0, NULL));
   g_assert_true (state_publish_settings (fixture->state, test_pubkey (ACCOUNT),
                                          test_pubkey (FOLLOW), 1, NULL));
 }

@@ -5,6 +5,29 @@
 
 #define DAY (24 * 60 * 60)
 
+typedef struct {
+  GArray *positions;
+  size_t limit;
+} Page;
+
+static bool
+add_position (const Event *event, void *data)
+{
+  Page *page = data;
+  EventPosition position = event_position (event);
+  g_array_append_val (page->positions, position);
+  return page->positions->len < page->limit;
+}
+
+/* The positions of the first @limit events in @range. */
+static GArray *
+read_page (const Timeline *timeline, Snapshot *snapshot, TimelineRange range, size_t limit)
+{
+  Page page = { g_array_new (false, false, sizeof (EventPosition)), limit };
+  g_assert_true (timeline_read (timeline, snapshot, range, NULL, add_position, &page, NULL));
+  return page.positions;
+}
+
 static bool
 append_time (const Event *event, void *data)
 {
@@ -28,7 +51,7 @@ assert_times (World *world, Timeline *taken, const char *expected)
   EventPosition last;
   for (TimelineRange range = { 0 };; range.older_than = &last) {
     g_autoptr (Snapshot) snapshot = store_snapshot (world->scratch->store, NULL);
-    g_autoptr (GArray) page = timeline_read_page (timeline, snapshot, range, 1, NULL, NULL);
+    g_autoptr (GArray) page = read_page (timeline, snapshot, range, 1);
     if (page->len == 0)
       break;
     last = g_array_index (page, EventPosition, 0);
@@ -97,19 +120,18 @@ test_newer_than (void)
   assert_home (world, "11 10 10 10 10");
 
   g_autoptr (Timeline) home = timeline_new_home (world->viewer, TIMELINE_NOTES);
-  g_autoptr (GArray) all =
-      timeline_read_page (home, world->snapshot, (TimelineRange){ 0 }, 9, NULL, NULL);
+  g_autoptr (GArray) all = read_page (home, world->snapshot, (TimelineRange){ 0 }, 9);
   for (size_t i = 0; i < all->len; i++) {
     TimelineRange range = { .newer_than = &g_array_index (all, EventPosition, i) };
-    g_autoptr (GArray) newer = timeline_read_page (home, world->snapshot, range, 9, NULL, NULL);
+    g_autoptr (GArray) newer = read_page (home, world->snapshot, range, 9);
     g_assert_cmpuint (newer->len, ==, i);
   }
 
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
   g_cancellable_cancel (cancellable);
-  g_assert_null (
-      timeline_read_page (home, world->snapshot, (TimelineRange){ 0 }, 9, cancellable, &error));
+  g_assert_false (timeline_read (home, world->snapshot, (TimelineRange){ 0 }, cancellable,
+                                 add_position, NULL, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -248,7 +270,7 @@ test_viewer_refresh (void)
   world_look_as (world, NULL);
   g_assert_false (refresh (world));
 
-  g_assert_true (state_publish_account (world->state, test_pubkey (0), NULL));
+  g_assert_true (state_publish_settings (world->state, test_pubkey (0), NULL, 0, NULL));
   g_assert_true (refresh (world));
   g_assert_cmpuint (viewer_get_follows (world->viewer)->count, ==, 3);
   world_add (world, KIND_NOTE, 0, 5, "", NULL);
