@@ -19,6 +19,8 @@ writing_dep = declare_dependency(
 
 daemon_sources = []
 subdir('sync')
+subdir('commands')
+subdir('session')
 subdir('server')
 
 subdir('cli')

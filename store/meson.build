@@ -18,7 +18,6 @@ store_sources += files(
   'snapshot.c',
   'store.c',
   'watch.c',
-  'writer.c',
 )
 subdir('event')
 subdir('verify')

@@ -1,7 +1,7 @@
 #include "store/snapshot.h"
 
 #include "store/damage-note.h"
-#include "store/index/cursor.h"
+#include "store/index/key-cursor.h"
 #include "store/index/kind-totals.h"
 #include "store/unix-time.h"
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "store/event/event.h"
+#include "store/event/kinds.h"
 
 typedef struct Store Store;
 
@@ -23,12 +24,6 @@ typedef struct {
   int64_t evicted_until; /* the size cap has taken the follows' notes up to this time; or 0 */
   int64_t damaged_at;    /* when damage last cost events, in microseconds since 1970; or 0 */
 } StoreStats;
-
-typedef struct {
-  uint16_t kind;
-  uint64_t events;
-  uint64_t bytes; /* in the log */
-} KindTotal;
 
 /* A folder that holds no store yet, or does not exist, reads as empty until a writer makes one. */
 Store *store_open (const char *directory, GError **error);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "daemon/cli/arguments.h"
-#include "daemon/cli/output.h"
+#include "daemon/cli/print/output.h"
 #include "daemon/client/client.h"
 #include "store/state/state.h"
 #include "store/store.h"
 #include "store/views/viewer.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 struct Cli {
   Arguments *arguments;

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "daemon/cli/kind-names.h"
+#include "daemon/cli/print/kind-names.h"
 #include "daemon/cli/time-argument.h"
 #include "store/event/address.h"
 #include "store/event/json-string.h"
+#include "store/event/plain.h"
 #include "store/event/reference.h"
 #include "store/search/terms.h"
 #include "store/stated-limits.h"
-#include "store/text/plain.h"
 
 const Option filter_options[] = {
   { "author", 'a', "KEY", "By this person" },

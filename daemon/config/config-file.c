@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "daemon/config/setting-types.h"
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 
 #define GROUP "[roost]"
 #define NO_BREAK_SPACE "\xc2\xa0"

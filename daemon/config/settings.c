@@ -2,8 +2,8 @@
 
 #include "daemon/config/config-file.h"
 #include "daemon/config/setting-types.h"
+#include "store/event/plain.h"
 #include "store/event/reference.h"
-#include "store/text/plain.h"
 
 /* Of a bad value, this many characters are quoted. */
 #define QUOTED_LENGTH 80

@@ -4,8 +4,8 @@
 
 #include "daemon/ingest/json-arena.h"
 #include "store/event/event-json.h"
+#include "store/event/plain.h"
 #include "store/stated-limits.h"
-#include "store/text/plain.h"
 
 typedef enum {
   BETWEEN_PIECES,

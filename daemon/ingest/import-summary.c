@@ -1,6 +1,6 @@
 #include "daemon/ingest/import-summary.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 
 /* In characters. It keeps the longest summary within a message. */
 #define MAX_REASON_LENGTH 120

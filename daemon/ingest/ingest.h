@@ -11,7 +11,7 @@
  * never from within another of these functions but those two, and may call any but those two. */
 #pragma once
 
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 typedef struct Ingest Ingest;
 

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "daemon/server/commands-import.h"
-#include "daemon/server/commands-kv.h"
-#include "daemon/server/commands-sync.h"
-#include "daemon/server/commands-upkeep.h"
+#include "daemon/commands/import-commands.h"
+#include "daemon/commands/kv-commands.h"
+#include "daemon/commands/sync-commands.h"
+#include "daemon/commands/upkeep-commands.h"
 #include "daemon/server/reload.h"
 #include "store/upkeep/follow-lists.h"
 

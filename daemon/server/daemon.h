@@ -2,13 +2,13 @@
  * context, and `store` and `state` may be used from any thread. */
 #pragma once
 
+#include "daemon/commands/fetch-commands.h"
+#include "daemon/commands/view-commands.h"
 #include "daemon/config/paths.h"
-#include "daemon/server/commands-fetch.h"
-#include "daemon/server/commands-views.h"
-#include "daemon/server/hub.h"
 #include "daemon/server/logging.h"
-#include "daemon/server/unix-server.h"
-#include "daemon/server/websocket-server.h"
+#include "daemon/session/hub.h"
+#include "daemon/session/unix-server.h"
+#include "daemon/session/websocket-server.h"
 #include "daemon/upkeep/upkeep.h"
 #include "relay/net/network.h"
 #include "store/state/state.h"

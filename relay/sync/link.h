@@ -11,7 +11,7 @@
 #include "relay/sync/page.h"
 #include "relay/sync/sync-io.h"
 #include "relay/wire/negentropy-backlog.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 typedef enum {
   LINK_IDLE,

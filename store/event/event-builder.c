@@ -3,8 +3,8 @@
 #include "store/event/append.h"
 #include "store/event/decimal.h"
 #include "store/event/json-string.h"
+#include "store/event/search-text.h"
 #include "store/event/tag-format.h"
-#include "store/search/text.h"
 
 struct EventBuilder {
   GString *tags; /* as tag-format.h has them */

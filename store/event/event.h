@@ -7,7 +7,7 @@
 
 #include "store/error.h"
 #include "store/event/bytes32.h"
-#include "store/log/record.h"
+#include "store/event/record.h"
 
 /* Borrowed UTF-8, which may hold NUL. */
 typedef struct {

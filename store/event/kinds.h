@@ -27,6 +27,13 @@ enum {
   KIND_ARTICLE = 30023,
 };
 
+/* How much of one kind a store holds. */
+typedef struct {
+  uint16_t kind;
+  uint64_t events;
+  uint64_t bytes; /* in the log */
+} KindTotal;
+
 static inline bool
 kind_is_replaceable (uint16_t kind)
 {

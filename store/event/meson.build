@@ -7,9 +7,12 @@ store_sources += files(
   'event.c',
   'filter-json.c',
   'filter.c',
+  'fold.c',
   'json-string.c',
   'key-set.c',
+  'plain.c',
   'reference.c',
   'relative-time.c',
+  'search-text.c',
   'tags.c',
 )

@@ -1,7 +1,7 @@
 #include "store/event/reference.h"
 
 #include "store/event/bech32.h"
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 
 typedef enum {
   TLV_SPECIAL,

@@ -1,8 +1,8 @@
 /* How many events of each kind the store holds, kept up by every commit. */
 #pragma once
 
+#include "store/event/kinds.h"
 #include "store/index/index.h"
-#include "store/store.h"
 
 /* Changes to the totals: KindTotal by kind. They wrap around, so a decrease is a large number. */
 typedef GHashTable KindChanges;

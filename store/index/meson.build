@@ -1,1 +1,9 @@
-store_sources += files('batch.c', 'cursor.c', 'index-txn.c', 'index.c', 'key.c', 'kind-totals.c', 'sort.c')
+store_sources += files(
+  'index-txn.c',
+  'index.c',
+  'key-batch.c',
+  'key-cursor.c',
+  'key.c',
+  'kind-totals.c',
+  'sort.c',
+)

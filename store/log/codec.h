@@ -10,7 +10,7 @@
 #pragma once
 
 #include "store/error.h"
-#include "store/log/record.h"
+#include "store/event/record.h"
 
 typedef struct {
   uint16_t version;

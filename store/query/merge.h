@@ -5,7 +5,7 @@
 #pragma once
 
 #include "store/event/filter.h"
-#include "store/index/cursor.h"
+#include "store/index/key-cursor.h"
 #include "store/log/log.h"
 
 typedef struct {

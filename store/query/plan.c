@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "store/event/search-text.h"
 #include "store/query/cost.h"
-#include "store/search/skip-scan.h"
-#include "store/search/text.h"
+#include "store/query/skip-scan.h"
 
 enum {
   /* Added to the price of a plan that ignores the filter's authors or tags, since it is sure to

@@ -1,9 +1,1 @@
-store_sources += files(
-  'fold.c',
-  'needle.c',
-  'segment.c',
-  'skip-index.c',
-  'skip-scan.c',
-  'terms.c',
-  'text.c',
-)
+store_sources += files('needle.c', 'segment.c', 'skip-index.c', 'terms.c')

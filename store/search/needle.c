@@ -1,6 +1,6 @@
 #include "store/search/needle.h"
 
-#include "store/search/fold.h"
+#include "store/event/fold.h"
 
 enum {
   PROBE_MAX = 32, /* bounds the work at each place in a haystack that nearly matches everywhere */

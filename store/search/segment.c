@@ -1,8 +1,8 @@
 #include "store/search/segment.h"
 
+#include "store/event/fold.h"
+#include "store/event/search-text.h"
 #include "store/index/sort.h"
-#include "store/search/fold.h"
-#include "store/search/text.h"
 
 enum {
   /* Of GRAM_ROWS. Fuller columns take less disk, and let more texts through. */

@@ -1,8 +1,8 @@
 #include "store/search/terms.h"
 
+#include "store/event/fold.h"
 #include "store/event/reference.h"
-#include "store/search/fold.h"
-#include "store/search/text.h"
+#include "store/event/search-text.h"
 
 #define FROM_PREFIX "from:"
 

@@ -1,6 +1,6 @@
 #include "store/text/media.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 
 enum {
   MAX_FIELDS = 32, /* NIP-94 names about half as many */

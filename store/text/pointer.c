@@ -1,6 +1,6 @@
 #include "store/text/pointer.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 
 /* NIP-10 puts the author of an `e` tag after its marker; NIP-18, 22 and 25 have no marker. */
 static const Pubkey *

@@ -1,7 +1,7 @@
 #include "store/text/spans.h"
 
+#include "store/event/plain.h"
 #include "store/event/reference.h"
-#include "store/text/plain.h"
 
 enum {
   BARE_CODE_LENGTH = 63, /* of an npub or a note */

@@ -1,6 +1,6 @@
 #include "store/text/tag-table.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/text/spans.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "store/text/tokenizer.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/text/spans.h"
 #include "store/text/tag-table.h"
 

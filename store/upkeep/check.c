@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "store/index/batch.h"
-#include "store/index/cursor.h"
+#include "store/index/key-batch.h"
+#include "store/index/key-cursor.h"
 #include "store/search/skip-index.h"
 #include "store/snapshot.h"
 #include "store/verify/verify.h"

@@ -6,7 +6,7 @@
 
 #include "store/event/filter.h"
 #include "store/state/state.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 typedef struct Chore Chore;
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "store/state/state.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 enum {
   FOLLOW_LISTS_KEPT = 20,

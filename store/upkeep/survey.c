@@ -1,6 +1,6 @@
 #include "store/upkeep/survey.h"
 
-#include "store/search/text.h"
+#include "store/event/search-text.h"
 #include "store/upkeep/pins.h"
 #include "store/upkeep/scan.h"
 

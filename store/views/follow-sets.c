@@ -1,7 +1,7 @@
 #include "store/views/follow-sets.h"
 
 #include "store/event/kinds.h"
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/views/lookup.h"
 #include "store/views/note.h"
 

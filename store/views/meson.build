@@ -1,6 +1,5 @@
 store_sources += files(
   'arguments.c',
-  'call.c',
   'commands.c',
   'counts.c',
   'follow-sets.c',
@@ -16,5 +15,6 @@ store_sources += files(
   'thread.c',
   'timeline-read.c',
   'timeline.c',
+  'view-call.c',
   'viewer.c',
 )

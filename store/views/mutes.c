@@ -1,10 +1,10 @@
 #include "store/views/mutes.h"
 
-#include "store/search/fold.h"
+#include "store/event/fold.h"
+#include "store/event/plain.h"
+#include "store/event/search-text.h"
 #include "store/search/needle.h"
-#include "store/search/text.h"
 #include "store/state/lists.h"
-#include "store/text/plain.h"
 #include "store/text/spans.h"
 #include "store/views/follow-sets.h"
 #include "store/views/note.h"

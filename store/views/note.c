@@ -2,7 +2,7 @@
 
 #include "store/event/decimal.h"
 #include "store/event/kinds.h"
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/text/spans.h"
 #include "store/text/tokenizer.h"
 

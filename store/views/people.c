@@ -1,9 +1,9 @@
 #include "store/views/people.h"
 
-#include "store/search/fold.h"
+#include "store/event/fold.h"
+#include "store/event/plain.h"
+#include "store/event/search-text.h"
 #include "store/search/terms.h"
-#include "store/search/text.h"
-#include "store/text/plain.h"
 #include "store/views/lookup.h"
 
 /* A profile's search text begins with its four spellings of a name and its NIP-05 address, folded,

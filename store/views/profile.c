@@ -2,8 +2,8 @@
 
 #include "store/event/json-string.h"
 #include "store/event/kinds.h"
+#include "store/event/plain.h"
 #include "store/event/reference.h"
-#include "store/text/plain.h"
 #include "store/views/follow-sets.h"
 #include "store/views/lookup.h"
 

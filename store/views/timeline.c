@@ -1,7 +1,7 @@
 #include "store/views/timeline-private.h"
 
+#include "store/event/fold.h"
 #include "store/event/kinds.h"
-#include "store/search/fold.h"
 #include "store/search/terms.h"
 #include "store/views/follow-sets.h"
 #include "store/views/lookup.h"

@@ -1,8 +1,8 @@
 #include "store/write/commit.h"
 
 #include "store/event/kinds.h"
-#include "store/index/batch.h"
-#include "store/index/cursor.h"
+#include "store/index/key-batch.h"
+#include "store/index/key-cursor.h"
 #include "store/index/kind-totals.h"
 #include "store/search/skip-index.h"
 #include "store/snapshot.h"

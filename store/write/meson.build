@@ -5,4 +5,5 @@ store_sources += files(
   'pending.c',
   'rebuild.c',
   'salvage.c',
+  'writer.c',
 )

@@ -2,9 +2,9 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "store/event/event-json.h"
+#include "store/event/search-text.h"
 #include "store/log/log.h"
 #include "store/log/small-records.h"
-#include "store/search/text.h"
 #include "store/verify/verify.h"
 
 static void

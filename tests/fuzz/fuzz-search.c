@@ -2,8 +2,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "store/event/event-builder.h"
+#include "store/event/fold.h"
 #include "store/event/kinds.h"
-#include "store/search/fold.h"
 #include "store/search/terms.h"
 
 static void

@@ -4,7 +4,7 @@
 #include "store/event/event-builder.h"
 #include "store/event/json-string.h"
 #include "store/event/kinds.h"
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/text/tokenizer.h"
 
 static Event *

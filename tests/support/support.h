@@ -3,7 +3,7 @@
 
 #include "store/event/filter.h"
 #include "store/verify/sign.h"
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 /* The path of a new, empty folder. Freeing it removes the folder and all that it holds:
  *

@@ -1,5 +1,5 @@
-#include "daemon/cli/flow.h"
-#include "daemon/cli/safe-text.h"
+#include "daemon/cli/print/flow.h"
+#include "daemon/cli/print/safe-text.h"
 
 static void
 test_stand_ins (void)

@@ -2,8 +2,8 @@
 #include "store/event/event-builder.h"
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
+#include "store/event/search-text.h"
 #include "store/event/tags.h"
-#include "store/search/text.h"
 #include "tests/support/support.h"
 
 #define HEX "00112233445566778899aabbccddeeff0123456789abcdef0123456789abcdef"

@@ -1,6 +1,6 @@
-#include "store/search/fold.h"
+#include "store/event/fold.h"
+#include "store/event/search-text.h"
 #include "store/search/needle.h"
-#include "store/search/text.h"
 #include "tests/support/support.h"
 
 static void

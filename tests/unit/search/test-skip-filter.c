@@ -1,8 +1,8 @@
 /* The skip filter may never hide a match: searches through it must equal a plain scan. */
+#include "store/event/search-text.h"
 #include "store/query/query.h"
+#include "store/query/skip-scan.h"
 #include "store/search/skip-index.h"
-#include "store/search/skip-scan.h"
-#include "store/search/text.h"
 #include "store/upkeep/check.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/server/match-index.h"
+#include "daemon/session/match-index.h"
 #include "tests/support/support.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "store/text/tokenizer.h"
 #include "tests/unit/views/world.h"
 

@@ -1,8 +1,0 @@
-/* `import`: the client sends a descriptor, and the daemon reads the backup from it directly. */
-#pragma once
-
-#include "daemon/ingest/ingest.h"
-#include "daemon/server/commands.h"
-
-/* Borrows @ingest. */
-void import_commands_add (Commands *commands, Ingest *ingest);

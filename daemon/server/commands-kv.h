@@ -1,8 +1,0 @@
-/* `kv`: the user state, for other programs. */
-#pragma once
-
-#include "daemon/server/commands.h"
-#include "store/state/state.h"
-
-/* Borrows @state. */
-void kv_commands_add (Commands *commands, State *state);

@@ -1,8 +1,0 @@
-/* The commands that ask for something from the relays, or about them (docs/sync.md). */
-#pragma once
-
-#include "daemon/server/commands.h"
-#include "daemon/sync/sync.h"
-
-/* Borrows @sync. */
-void sync_commands_add (Commands *commands, Sync *sync);
