@@ -8,7 +8,7 @@
 #include "daemon/config/config.h"
 #include "sample/cast.h"
 #include "sample/children.h"
-#include "store/unix-time.h"
+#include "store/system/unix-time.h"
 
 enum {
   POST_SECONDS = 8,

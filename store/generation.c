@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 
 #define PUBLISHED_PREFIX "generation-"
 #define UNFINISHED_PREFIX "unfinished-generation-"

@@ -8,18 +8,10 @@ store_libraries = [
   dependency('lmdb'),
 ]
 
-store_sources += files(
-  'damage-note.c',
-  'disk.c',
-  'environment.c',
-  'error.c',
-  'generation.c',
-  'rules.c',
-  'snapshot.c',
-  'store.c',
-  'watch.c',
-)
+store_sources += files('error.c', 'generation.c', 'rules.c', 'snapshot.c', 'store.c')
+subdir('system')
 subdir('event')
+subdir('filter')
 subdir('verify')
 subdir('log')
 subdir('index')

@@ -1,9 +1,9 @@
 #include "store/snapshot.h"
 
-#include "store/damage-note.h"
 #include "store/index/key-cursor.h"
 #include "store/index/kind-totals.h"
-#include "store/unix-time.h"
+#include "store/system/damage-note.h"
+#include "store/system/unix-time.h"
 
 Snapshot *
 snapshot_new (Generation *generation, GError **error)

@@ -4,7 +4,7 @@
  * then on finds nothing; call snapshot_check() before trusting a result. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/generation.h"
 #include "store/rules.h"
 #include "store/store.h"

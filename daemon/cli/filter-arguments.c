@@ -9,7 +9,7 @@
 #include "store/event/json-string.h"
 #include "store/event/plain.h"
 #include "store/event/reference.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/stated-limits.h"
 
 const Option filter_options[] = {

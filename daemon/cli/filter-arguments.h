@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/cli/cli.h"
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 extern const Option filter_options[];
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "daemon/cli/cli.h"
-#include "store/damage-note.h"
 #include "store/event/reference.h"
+#include "store/system/damage-note.h"
 
 enum {
   EXIT_USAGE = 2,

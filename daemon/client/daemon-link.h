@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 #include "daemon/config/paths.h"
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 typedef struct DaemonLink DaemonLink;
 

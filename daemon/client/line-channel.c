@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "store/byte-queue.h"
+#include "daemon/client/byte-queue.h"
 
 #define READ_BYTES 65536
 

@@ -6,7 +6,7 @@
 #include "relay/net/nip05.h"
 #include "store/event/reference.h"
 #include "store/state/nip05-marks.h"
-#include "store/unix-time.h"
+#include "store/system/unix-time.h"
 #include "store/views/viewer.h"
 
 struct FetchCommands {

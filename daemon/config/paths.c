@@ -1,6 +1,6 @@
 #include "daemon/config/paths.h"
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 
 #define SETTINGS_NAME "roost.conf"
 #define SOCKET_NAME "roostd.sock"

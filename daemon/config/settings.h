@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/config/setting-table.h"
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 typedef enum {
   MEDIA_FOLLOWS,

@@ -12,7 +12,7 @@
 #include "daemon/upkeep/upkeep.h"
 #include "relay/net/network.h"
 #include "store/state/state.h"
-#include "store/watch.h"
+#include "store/system/watch.h"
 
 typedef struct Reload Reload;
 

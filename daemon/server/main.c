@@ -8,8 +8,8 @@
 
 #include "daemon/server/daemon.h"
 #include "daemon/server/reload.h"
-#include "store/damage-note.h"
 #include "store/event/reference.h"
+#include "store/system/damage-note.h"
 
 #define EXIT_USAGE 2
 

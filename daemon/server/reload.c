@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "store/state/lists.h"
-#include "store/watch.h"
+#include "store/system/watch.h"
 
 /* An editor may empty or remove the file before it writes it. Taking that for the user's wish would
  * drop the proxy and reset the size cap, so a change is read only once the file has come to rest.

@@ -3,7 +3,7 @@
 #include "relay/net/url.h"
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
-#include "store/unix-time.h"
+#include "store/system/unix-time.h"
 #include "store/verify/entropy.h"
 #include "store/verify/verify.h"
 #include "store/views/note.h"

@@ -5,7 +5,7 @@
  * not the number of filters. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 typedef struct MatchIndex MatchIndex;
 

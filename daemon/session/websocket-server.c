@@ -3,7 +3,7 @@
 #include "daemon/session/session.h"
 #include "store/event/json-string.h"
 #include "store/stated-limits.h"
-#include "store/unix-time.h"
+#include "store/system/unix-time.h"
 
 #define MAX_REFUSED_ORIGINS 32
 

@@ -3,7 +3,7 @@
 #include "daemon/sync/alarm.h"
 #include "daemon/sync/discovery.h"
 #include "daemon/sync/why.h"
-#include "relay/sync/fetch.h"
+#include "relay/sync/context/fetch.h"
 #include "store/event/json-string.h"
 #include "store/stated-limits.h"
 #include "store/views/note.h"
@@ -80,7 +80,7 @@ static void
 on_alarm (void *data)
 {
   Ask *ask = data;
-  QuestOutcome outcome = fetch_outcome (ask->fetch);
+  QuestOutcome outcome = fetch_get_outcome (ask->fetch);
   if (ask->result == NULL)
     ask->result = json_pack ("{si si si}", "events", (int) outcome.events, "asked",
                              (int) outcome.asked, "answered", (int) outcome.answered);
@@ -91,7 +91,7 @@ on_alarm (void *data)
   if (!fetch_is_done (ask->fetch) || ask->flushes > 0)
     return;
   if (ask->extends_feed && outcome.answered > 0)
-    ask->owner->feed_begins = MAX (fetch_reached (ask->fetch), 1);
+    ask->owner->feed_begins = MAX (fetch_get_reached (ask->fetch), 1);
   g_ptr_array_remove (ask->owner->open, ask);
 }
 

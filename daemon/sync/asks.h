@@ -3,7 +3,7 @@
 
 #include "daemon/sync/host.h"
 #include "daemon/sync/sync.h"
-#include "relay/sync/puller.h"
+#include "relay/sync/pull/puller.h"
 
 typedef struct Asks Asks;
 

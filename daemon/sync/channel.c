@@ -1,11 +1,10 @@
 #include "daemon/sync/channel.h"
 
-#include "relay/sync/link.h"
+#include "relay/sync/link/link.h"
 #include "store/query/query.h"
 #include "store/state/relay-numbers.h"
 
 enum {
-  LISTED_PER_SNAPSHOT = 20000,
   MOST_LISTED = 4000000, /* 160 MB */
 };
 
@@ -226,37 +225,24 @@ typedef struct {
   NegentropySet *held;
 } Listing;
 
-/* A slice for each snapshot, as none may be held for long. */
-static QueryStatus
-list_slice (Listing *job, Query *query, size_t *count)
+static bool
+list_event (const Event *event, void *held)
 {
-  g_autoptr (Snapshot) snapshot = store_snapshot (job->channel->host->store, NULL);
-  QueryStatus status = snapshot != NULL ? QUERY_FOUND : QUERY_FAILED;
-
-  for (size_t i = 0; i < LISTED_PER_SNAPSHOT && status == QUERY_FOUND; i++) {
-    const Event *event = NULL;
-    status = query_next (query, snapshot, &event, NULL);
-    if (status == QUERY_FOUND && event->created_at >= 0)
-      negentropy_set_add (job->held, event->created_at, &event->id);
-    *count += status == QUERY_FOUND;
-  }
-  return status;
+  if (event->created_at >= 0)
+    negentropy_set_add (held, event->created_at, &event->id);
+  return negentropy_set_count (held) <= MOST_LISTED;
 }
 
 static void
 list_events (void *data)
 {
   Listing *job = data;
+  const Host *host = job->channel->host;
   g_autoptr (Query) query = query_new (&job->filter, 1);
-  QueryStatus status = QUERY_PAUSED;
-  size_t count = 0;
 
   job->held = negentropy_set_new ();
-  while (status != QUERY_DONE && status != QUERY_FAILED && count <= MOST_LISTED &&
-         !g_atomic_int_get (&job->channel->host->stopping))
-    status = list_slice (job, query, &count);
-
-  if (status == QUERY_DONE)
+  if (query_scan (query, host->store, host->stopping, list_event, job->held, NULL) &&
+      negentropy_set_count (job->held) <= MOST_LISTED)
     negentropy_set_seal (job->held);
   else
     g_clear_pointer (&job->held, negentropy_set_free);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/sync/saved.h"
-#include "relay/sync/context.h"
+#include "relay/sync/context/context.h"
 
 typedef struct {
   Puller *puller;

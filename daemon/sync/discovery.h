@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/config/settings.h"
-#include "relay/sync/wishes.h"
+#include "relay/sync/plan/wishes.h"
 #include "store/state/state.h"
 #include "store/store.h"
 

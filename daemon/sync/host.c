@@ -2,6 +2,7 @@
 
 #include "daemon/sync/alarm.h"
 #include "daemon/sync/channel.h"
+#include "store/system/unix-time.h"
 #include "store/verify/sign.h"
 #include "store/views/note.h"
 
@@ -14,7 +15,7 @@ now (SyncIo *io G_GNUC_UNUSED)
 static int64_t
 unix_time (SyncIo *io G_GNUC_UNUSED)
 {
-  return g_get_real_time () / G_USEC_PER_SEC;
+  return unix_time_now ();
 }
 
 static double
@@ -34,7 +35,7 @@ may_contact (SyncIo *io, const char *text, NamedBy named_by, GError **error)
 {
   g_autoptr (Url) url = url_parse (text, URL_RELAY, error);
   return url != NULL &&
-         policy_check_url (network_policy (((Host *) io)->network), url, named_by, error);
+         policy_check_url (network_get_policy (((Host *) io)->network), url, named_by, error);
 }
 
 /* What cannot be read is as good as missing. */
@@ -75,6 +76,7 @@ host_new (Store *store, State *state, Ingest *ingest, Network *network, void (*t
     .writer = worker_new (),
     .lister = worker_new (),
     .channels = g_ptr_array_new (),
+    .stopping = g_cancellable_new (),
   };
   channel_fill_io (&host->io);
   return host;
@@ -83,7 +85,7 @@ host_new (Store *store, State *state, Ingest *ingest, Network *network, void (*t
 void
 host_stop (Host *host)
 {
-  g_atomic_int_set (&host->stopping, true);
+  g_cancellable_cancel (host->stopping);
   g_clear_pointer (&host->lister, worker_free);
   g_clear_pointer (&host->writer, worker_free);
 }
@@ -93,6 +95,7 @@ host_free (Host *host)
 {
   alarm_free (host->alarm);
   g_ptr_array_unref (host->channels);
+  g_object_unref (host->stopping);
   g_free (host);
 }
 

@@ -5,7 +5,7 @@
 #include "daemon/ingest/ingest.h"
 #include "daemon/sync/worker.h"
 #include "relay/net/network.h"
-#include "relay/sync/sync-io.h"
+#include "relay/sync/link/sync-io.h"
 #include "store/state/state.h"
 
 /* The fields are for channel.c too. */
@@ -20,7 +20,7 @@ typedef struct {
   Worker *writer; /* of user state */
   Worker *lister; /* of stored events, which can take long */
   GPtrArray *channels;
-  int stopping; /* atomic */
+  GCancellable *stopping;
 } Host;
 
 /* All are borrowed. @tick is called when the Puller has asked for it. */

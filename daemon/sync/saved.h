@@ -1,7 +1,7 @@
 /* What pulling keeps in user state from one run to the next (docs/sync.md). */
 #pragma once
 
-#include "relay/sync/puller.h"
+#include "relay/sync/pull/puller.h"
 #include "store/state/state.h"
 #include "store/store.h"
 

@@ -18,21 +18,12 @@ struct Saver {
   GError *error; /* of that one; set by the worker */
 };
 
-static bool
-read_stats (const Saver *saver, StoreStats *out, GError **error)
-{
-  g_autoptr (Snapshot) snapshot = store_snapshot (saver->host->store, error);
-  if (snapshot != NULL)
-    *out = snapshot_get_stats (snapshot);
-  return snapshot != NULL;
-}
-
 /* NULL if there is nothing to save. */
 static Save *
 take_changes (Saver *saver)
 {
   StoreStats stats;
-  if (!read_stats (saver, &stats, NULL))
+  if (!store_get_stats (saver->host->store, &stats, NULL))
     return NULL;
   saver_notice_damage (saver, &stats);
 
@@ -97,7 +88,7 @@ saver_new (Host *host, Puller *puller, Progress *progress, GError **error)
   *saver = (Saver){ .host = host, .puller = puller, .progress = progress };
 
   StoreStats stats;
-  if (!read_stats (saver, &stats, error) ||
+  if (!store_get_stats (saver->host->store, &stats, error) ||
       !saved_load (host->state, &stats, puller, progress, &saver->afresh, error))
     return NULL;
   saver->damaged_at = stats.damaged_at;

@@ -5,7 +5,7 @@
 #include "daemon/sync/context-feed.h"
 #include "daemon/sync/discovery.h"
 #include "daemon/sync/saver.h"
-#include "relay/sync/report.h"
+#include "relay/sync/pull/report.h"
 
 #define NETWORK_SETTLING SECONDS (2)
 #define ROUSE_INTERVAL SECONDS (30) /* some networks announce a change all the time */

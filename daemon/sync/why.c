@@ -2,7 +2,7 @@
 
 #include "daemon/sync/discovery.h"
 #include "daemon/sync/saved.h"
-#include "relay/sync/report.h"
+#include "relay/sync/pull/report.h"
 #include "store/views/viewer.h"
 
 static json_t *
@@ -56,8 +56,6 @@ why_from_saved (Store *store, State *state, const Pubkey *person, GError **error
   if (!saved_load (state, &stats, puller, &progress, &outdated, error))
     return NULL;
 
-  const Pubkey *account = viewer_get_account (viewer);
   return describe (puller, known, false,
-                   viewer_follows (viewer, person) ||
-                       (account != NULL && bytes32_equal (account, person)));
+                   viewer_follows (viewer, person) || viewer_is_account (viewer, person));
 }

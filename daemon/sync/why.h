@@ -1,7 +1,7 @@
 /* The answer to `why` (docs/sync.md). It pulls in no network code. */
 #pragma once
 
-#include "relay/sync/puller.h"
+#include "relay/sync/pull/puller.h"
 #include "store/state/state.h"
 #include "store/store.h"
 

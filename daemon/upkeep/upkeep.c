@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "daemon/ingest/memory.h"
-#include "store/damage-note.h"
 #include "store/event/json-string.h"
+#include "store/system/damage-note.h"
+#include "store/system/watch.h"
 #include "store/upkeep/survey.h"
-#include "store/watch.h"
 
 enum {
   MAINTENANCE_SECONDS = 24 * 60 * 60, /* for expired events and damage, which no commit announces */

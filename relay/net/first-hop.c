@@ -39,8 +39,8 @@ first_hop_resolve (const Policy *policy, const Url *url, NamedBy named_by,
 {
   if (!policy_check_url (policy, url, named_by, error))
     return NULL;
-  if (policy_proxy (policy) != NULL) {
-    url = policy_proxy (policy);
+  if (policy_get_proxy (policy) != NULL) {
+    url = policy_get_proxy (policy);
     named_by = NAMED_BY_USER;
   }
 

@@ -69,7 +69,7 @@ static void
 set_route (CURL *curl, const Policy *policy, const FirstHop *hop)
 {
   /* Even when empty, these two keep libcurl from reading the environment. */
-  const Url *proxy = policy_proxy (policy);
+  const Url *proxy = policy_get_proxy (policy);
   curl_easy_setopt (curl, CURLOPT_PROXY, proxy != NULL ? proxy->text : "");
   curl_easy_setopt (curl, CURLOPT_NOPROXY, "");
   if (proxy != NULL) {
@@ -77,8 +77,8 @@ set_route (CURL *curl, const Policy *policy, const FirstHop *hop)
     curl_easy_setopt (curl, CURLOPT_HTTPPROXYTUNNEL, 1L);
   }
 
-  if (policy_ca_file (policy) != NULL) {
-    curl_easy_setopt (curl, CURLOPT_CAINFO, policy_ca_file (policy));
+  if (policy_get_ca_file (policy) != NULL) {
+    curl_easy_setopt (curl, CURLOPT_CAINFO, policy_get_ca_file (policy));
     curl_easy_setopt (curl, CURLOPT_CAPATH, NULL);
   }
 }
@@ -115,7 +115,7 @@ explain (CURLcode code, const HttpTransfer *transfer, const Url *url, GError **e
                        curl_easy_strerror (code));
   default:
     return roost_fail (error, ROOST_ERROR_IO, "cannot fetch from %s%s: %s", url->host,
-                       policy_proxy (transfer->policy) != NULL ? " through the proxy" : "",
+                       policy_get_proxy (transfer->policy) != NULL ? " through the proxy" : "",
                        curl_easy_strerror (code));
   }
 }

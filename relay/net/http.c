@@ -4,6 +4,7 @@
 
 #include "relay/net/http-transfer-private.h"
 #include "relay/net/network-private.h"
+#include "store/event/plain.h"
 
 enum {
   WORKERS = 8,
@@ -136,9 +137,8 @@ http_parse_object (GBytes *body, GError **error)
   text.data = g_bytes_get_data (body, &text.length);
 
   /* These documents are often written by hand, in editors that begin with a byte order mark. */
-  static const char mark[] = { '\xef', '\xbb', '\xbf' };
-  if (text.length >= sizeof mark && memcmp (text.data, mark, sizeof mark) == 0)
-    text = (Text){ text.data + sizeof mark, text.length - sizeof mark };
+  if (plain_has_prefix (text, BYTE_ORDER_MARK))
+    text = plain_skip (text, strlen (BYTE_ORDER_MARK));
 
   g_autoptr (json_t) document = text.length > 0 ? json_parse (text, NULL) : NULL;
   if (!json_is_object (document)) {

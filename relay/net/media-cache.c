@@ -1,9 +1,9 @@
 #include "relay/net/media-cache.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 
 #include "relay/net/http.h"
+#include "store/system/disk.h"
 #include "store/text/image-format.h"
 
 struct MediaCache {
@@ -119,8 +119,8 @@ store_image (const Download *download, GBytes *body, GError **error)
 
   MediaCache *cache = download->cache;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
-  if (g_mkdir_with_parents (cache->folder, 0700) != 0)
-    return roost_fail_errno (error, errno, "cannot create %s", cache->folder);
+  if (!disk_make_directory (cache->folder, error))
+    return false;
 
   size_t size;
   const char *bytes = g_bytes_get_data (body, &size);

@@ -13,7 +13,6 @@ typedef struct MediaCache MediaCache;
 /* Touches nothing before the first download. Downloads under way keep it alive. */
 MediaCache *media_cache_new (const char *folder);
 void media_cache_unref (MediaCache *cache);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (MediaCache, media_cache_unref)
 
 typedef struct {
   const char *url;

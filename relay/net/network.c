@@ -56,7 +56,7 @@ network_configure (Network *network, const PolicySettings *settings)
   network->policy = policy_new (settings);
 
   /* A vhost keeps the certificates that it was made with. The context frees the old ones. */
-  if (g_strcmp0 (policy_ca_file (old), settings->ca_file) != 0)
+  if (g_strcmp0 (policy_get_ca_file (old), settings->ca_file) != 0)
     memset (network->vhosts, 0, sizeof network->vhosts);
 
   bool same_route = policy_same_route (old, network->policy);
@@ -69,7 +69,7 @@ network_configure (Network *network, const PolicySettings *settings)
 }
 
 Policy *
-network_policy (const Network *network)
+network_get_policy (const Network *network)
 {
   return network->policy;
 }

@@ -13,10 +13,9 @@ Network *network_new (const PolicySettings *settings);
 /* Free its websocket clients first, and not from within their callbacks. HTTP requests that are
  * under way end as cancelled. */
 void network_free (Network *network);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Network, network_free)
 
 /* Takes effect at once: whatever the new policy would not have opened that way is closed. */
 void network_configure (Network *network, const PolicySettings *settings);
 
 /* Valid until the next network_configure(). */
-Policy *network_policy (const Network *network);
+Policy *network_get_policy (const Network *network);

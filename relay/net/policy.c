@@ -119,13 +119,13 @@ policy_check_address (const Policy *policy, GInetAddress *address, NamedBy named
 }
 
 const Url *
-policy_proxy (const Policy *policy)
+policy_get_proxy (const Policy *policy)
 {
   return policy->proxy;
 }
 
 const char *
-policy_ca_file (const Policy *policy)
+policy_get_ca_file (const Policy *policy)
 {
   return policy->ca_file;
 }

@@ -39,8 +39,8 @@ bool policy_check_address (const Policy *policy, GInetAddress *address, NamedBy 
                            GError **error);
 
 /* Each may be NULL. */
-const Url *policy_proxy (const Policy *policy);
-const char *policy_ca_file (const Policy *policy);
+const Url *policy_get_proxy (const Policy *policy);
+const char *policy_get_ca_file (const Policy *policy);
 
 /* Whether a connection that was made under @a is made the same way under @b. */
 bool policy_same_route (const Policy *a, const Policy *b);

@@ -1,6 +1,7 @@
 #include "relay/net/relay-info.h"
 
 #include "relay/net/http.h"
+#include "store/event/plain.h"
 
 enum {
   DOCUMENT_MAX_BYTES = 256 << 10,
@@ -11,33 +12,7 @@ void
 relay_info_free (RelayInfo *info)
 {
   g_free (info->name);
-  g_free (info->software);
-  g_array_unref (info->nips);
   g_free (info);
-}
-
-bool
-relay_info_supports (const RelayInfo *info, unsigned nip)
-{
-  for (unsigned i = 0; i < info->nips->len; i++)
-    if (g_array_index (info->nips, unsigned, i) == nip)
-      return true;
-  return false;
-}
-
-static char *
-read_name (const json_t *object, const char *key)
-{
-  const char *name = json_string_value (json_object_get (object, key));
-  if (name == NULL)
-    return NULL;
-  return g_utf8_substring (name, 0, MIN (g_utf8_strlen (name, -1), NAME_MAX_CHARACTERS));
-}
-
-static uint32_t
-read_number (const json_t *number)
-{
-  return (uint32_t) CLAMP (json_integer_value (number), 0, UINT32_MAX);
 }
 
 /* NIP-11 makes every field optional, so one of the wrong type counts as absent. */
@@ -48,26 +23,13 @@ digest (GBytes *body, void *context G_GNUC_UNUSED, GError **error)
   if (document == NULL)
     return NULL;
 
+  const char *name = json_string_value (json_object_get (document, "name"));
   const json_t *limits = json_object_get (document, "limitation");
-  RelayInfo *info = g_new (RelayInfo, 1);
-  *info = (RelayInfo){
-    .name = read_name (document, "name"),
-    .software = read_name (document, "software"),
-    .nips = g_array_new (false, false, sizeof (unsigned)),
-    .max_message_length = read_number (json_object_get (limits, "max_message_length")),
-    .max_subscriptions = read_number (json_object_get (limits, "max_subscriptions")),
-    .max_filters = read_number (json_object_get (limits, "max_filters")),
-    .max_limit = read_number (json_object_get (limits, "max_limit")),
-    .auth_required = json_is_true (json_object_get (limits, "auth_required")),
-    .payment_required = json_is_true (json_object_get (limits, "payment_required")),
-  };
+  json_int_t subscriptions = json_integer_value (json_object_get (limits, "max_subscriptions"));
 
-  const json_t *nips = json_object_get (document, "supported_nips");
-  for (size_t i = 0; i < json_array_size (nips); i++) {
-    unsigned nip = read_number (json_array_get (nips, i));
-    if (nip != 0)
-      g_array_append_val (info->nips, nip);
-  }
+  RelayInfo *info = g_new (RelayInfo, 1);
+  info->name = name != NULL ? plain_shorten (name, NAME_MAX_CHARACTERS) : NULL;
+  info->max_subscriptions = (uint32_t) CLAMP (subscriptions, 0, UINT32_MAX);
   return info;
 }
 

@@ -105,7 +105,7 @@ try_next_address (WebsocketClient *client)
 static void
 end_unopened (WebsocketClient *client, const char *detail, unsigned http_status)
 {
-  const Url *proxy = policy_proxy (client->policy);
+  const Url *proxy = policy_get_proxy (client->policy);
   const char *relay = client->url->authority;
   bool is_connecting = client->stage == STAGE_CONNECTING;
   bool is_securing = client->stage == STAGE_SECURING;
@@ -228,8 +228,9 @@ on_resolved (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *data)
   else if (g_error_matches (error, ROOST_ERROR, ROOST_ERROR_DENIED))
     end (client, WEBSOCKET_END_DENIED, "%s", error->message);
   else
-    end (client, policy_proxy (client->policy) != NULL ? WEBSOCKET_END_PROXY : WEBSOCKET_END_DNS,
-         "%s", error->message);
+    end (client,
+         policy_get_proxy (client->policy) != NULL ? WEBSOCKET_END_PROXY : WEBSOCKET_END_DNS, "%s",
+         error->message);
 }
 
 static void
@@ -300,7 +301,7 @@ websocket_client_set_paused (WebsocketClient *client, bool paused)
 }
 
 WebsocketTraffic
-websocket_client_traffic (const WebsocketClient *client)
+websocket_client_get_traffic (const WebsocketClient *client)
 {
   return client->traffic;
 }

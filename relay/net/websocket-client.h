@@ -48,7 +48,6 @@ WebsocketClient *websocket_client_new (Network *network, const char *url, NamedB
 
 /* Closes the connection, without any further callback. */
 void websocket_client_free (WebsocketClient *client);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WebsocketClient, websocket_client_free)
 
 /* Queues a copy of @message, before `opened` too. False, and nothing is queued, after the end or
  * when LIMIT_MESSAGE_BYTES are waiting already, which means that the relay does not read. */
@@ -57,4 +56,4 @@ bool websocket_client_send (WebsocketClient *client, Text message);
 /* From a pause to the resume no message is delivered, and none is lost. */
 void websocket_client_set_paused (WebsocketClient *client, bool paused);
 
-WebsocketTraffic websocket_client_traffic (const WebsocketClient *client);
+WebsocketTraffic websocket_client_get_traffic (const WebsocketClient *client);

@@ -144,7 +144,7 @@ create_vhost (Network *network, bool secure)
   info.protocols = protocols;
   if (secure) {
     info.options = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT;
-    info.client_ssl_ca_filepath = policy_ca_file (network->policy);
+    info.client_ssl_ca_filepath = policy_get_ca_file (network->policy);
 #ifndef LWS_WITHOUT_EXTENSIONS
     /* A relay without TLS is near by, where compression costs more time than it saves. */
     static const struct lws_extension extensions[] = {
@@ -180,7 +180,7 @@ websocket_socket_open (WebsocketClient *client, const char *address, GError **er
   static const lws_retry_bo_t no_idle_policy = { 0 };
 
   const Url *url = client->url;
-  bool proxied = policy_proxy (client->policy) != NULL;
+  bool proxied = policy_get_proxy (client->policy) != NULL;
   struct lws_vhost *vhost = find_vhost (client->network, proxied, url->secure, error);
   if (vhost == NULL)
     return false;

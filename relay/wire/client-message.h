@@ -2,7 +2,7 @@
 #pragma once
 
 #include "relay/wire/reason.h"
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 typedef enum {
   CLIENT_MESSAGE_UNKNOWN,

@@ -20,10 +20,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NegentropySet, negentropy_set_free)
  * @created_at is not negative. */
 void negentropy_set_add (NegentropySet *set, int64_t created_at, const EventId *id);
 
+/* Before sealing, repeats count too. */
+size_t negentropy_set_count (const NegentropySet *set);
+
 /* Call once, after the last add and before any of the functions below. */
 void negentropy_set_seal (NegentropySet *set);
-
-size_t negentropy_set_count (const NegentropySet *set);
 
 /* The client's first frame, for NEG-OPEN. */
 GBytes *negentropy_open (const NegentropySet *set);

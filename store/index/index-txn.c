@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "store/environment.h"
+#include "store/system/environment.h"
 
 bool
 index_begin_read (Index *index, IndexTxn *txn, GError **error)

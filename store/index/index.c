@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "store/disk.h"
-#include "store/environment.h"
 #include "store/log/log.h"
+#include "store/system/disk.h"
+#include "store/system/environment.h"
 
 #define ADVICE "`roost reindex` rebuilds them"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 
 enum {
   MOST_UNSYNCED_BYTES = 16 << 20,

@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 #include "store/verify/entropy.h"
 
 #define MAGIC "ROOSTLOG"

@@ -4,7 +4,7 @@
  * valid as long as a KeyCursor is. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/index/key-cursor.h"
 #include "store/log/log.h"
 

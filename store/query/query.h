@@ -7,7 +7,7 @@
 
 #include <gio/gio.h>
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/store.h"
 
 typedef struct Query Query;

@@ -5,8 +5,8 @@
  * as long as the pages of the snapshot that it was made in. */
 #pragma once
 
+#include "store/filter/search-terms.h"
 #include "store/query/merge.h"
-#include "store/search/terms.h"
 #include "store/snapshot.h"
 
 /* Adds the matches in the tail and a stream for each segment to @merge, which has just been started

@@ -1,1 +1,1 @@
-store_sources += files('needle.c', 'segment.c', 'skip-index.c', 'terms.c')
+store_sources += files('segment.c', 'skip-index.c')

@@ -1,8 +1,8 @@
 #include "store/state/lists.h"
 
 #include "store/event/address.h"
-#include "store/event/filter.h"
 #include "store/event/reference.h"
+#include "store/filter/filter.h"
 
 #define SETTINGS_SPACE STATE_OWN_PREFIX "settings"
 #define ACCOUNT_KEY "account"

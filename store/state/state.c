@@ -5,10 +5,10 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "store/disk.h"
-#include "store/environment.h"
-#include "store/unix-time.h"
-#include "store/watch.h"
+#include "store/system/disk.h"
+#include "store/system/environment.h"
+#include "store/system/unix-time.h"
+#include "store/system/watch.h"
 
 #define STATE_FOLDER "state"
 #define DATA_FILE "data.mdb"

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 #include "store/write/rebuild.h"
 
 bool

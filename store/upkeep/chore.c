@@ -1,7 +1,7 @@
 #include "store/upkeep/chore.h"
 
-#include "store/damage-note.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
+#include "store/system/damage-note.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/pins.h"
 #include "store/upkeep/prune.h"

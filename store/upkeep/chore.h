@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/state/state.h"
 #include "store/write/writer.h"
 

@@ -1,7 +1,7 @@
 /* Choosing the events that `roost prune` removes. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/write/rebuild.h"
 
 /* The visible events that match @filter and whose arrival numbers are up to @last_arrival, so that

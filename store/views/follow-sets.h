@@ -1,7 +1,7 @@
 /* Lists of people: the follow list (NIP-02) and named follow sets (NIP-51). */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/store.h"
 
 typedef struct {

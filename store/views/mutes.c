@@ -3,7 +3,7 @@
 #include "store/event/fold.h"
 #include "store/event/plain.h"
 #include "store/event/search-text.h"
-#include "store/search/needle.h"
+#include "store/filter/needle.h"
 #include "store/state/lists.h"
 #include "store/text/spans.h"
 #include "store/views/follow-sets.h"

@@ -3,7 +3,7 @@
 #include "store/event/fold.h"
 #include "store/event/plain.h"
 #include "store/event/search-text.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/views/lookup.h"
 
 /* A profile's search text begins with its four spellings of a name and its NIP-05 address, folded,

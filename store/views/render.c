@@ -5,7 +5,7 @@
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
 #include "store/event/plain.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/text/tokenizer.h"
 #include "store/views/counts.h"
 #include "store/views/note.h"

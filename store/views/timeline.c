@@ -2,7 +2,7 @@
 
 #include "store/event/fold.h"
 #include "store/event/kinds.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/views/follow-sets.h"
 #include "store/views/lookup.h"
 #include "store/views/note.h"

@@ -2,7 +2,7 @@
  * bookmarked. A viewer never changes, holds no snapshot, and may be shared between threads. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/state/state.h"
 #include "store/store.h"
 #include "store/text/pointer.h"

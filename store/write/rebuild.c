@@ -1,6 +1,6 @@
 #include "store/write/rebuild-private.h"
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 
 enum {
   /* Only the first commit fills index pages to the brim, so it should take all that it can. */

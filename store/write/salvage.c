@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "store/disk.h"
+#include "store/system/disk.h"
 #include "store/verify/verify.h"
 
 enum {

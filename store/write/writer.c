@@ -6,13 +6,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "store/damage-note.h"
-#include "store/disk.h"
 #include "store/event/kinds.h"
 #include "store/log/appender.h"
 #include "store/stated-limits.h"
-#include "store/unix-time.h"
-#include "store/watch.h"
+#include "store/system/damage-note.h"
+#include "store/system/disk.h"
+#include "store/system/unix-time.h"
+#include "store/system/watch.h"
 #include "store/write/rebuild-private.h"
 
 #define LOCK_NAME "writer.lock"

@@ -46,11 +46,11 @@ def moved(location):
 
 
 def test_relay_information(network, site):
-    limits = {"max_limit": 500, "max_subscriptions": "many", "auth_required": True}
+    limits = {"max_limit": 500, "max_subscriptions": 7, "auth_required": True}
     site.habits.info = {"name": "Nest", "supported_nips": [1, "x", 77], "limitation": limits}
-    assert network.ask("info", site.url, USER) == ["fetched", ["Nest", True, 500, 0, True]]
-    site.habits.info = {"name": 5, "supported_nips": None, "limitation": []}
-    assert network.ask("info", site.url, USER) == ["fetched", [None, False, 0, 0, False]]
+    assert network.ask("info", site.url, USER) == ["fetched", ["Nest", 7]]
+    site.habits.info = {"name": 5, "limitation": {"max_subscriptions": "many"}}
+    assert network.ask("info", site.url, USER) == ["fetched", [None, 0]]
     site.pages["/"] = (200, {}, b"<html>")
     assert "not a JSON object" in network.ask("info", site.url, USER)[1]
 

@@ -4,7 +4,7 @@
 #include "store/event/event-builder.h"
 #include "store/event/fold.h"
 #include "store/event/kinds.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 
 static void
 check_ranges (const SearchTerms *terms, Text text)

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. A target aborts when a property does not hold. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 /* Each fuzz-NAME.c defines this. @input has a NUL after it. */
 void fuzz_one (Text input);

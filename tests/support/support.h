@@ -1,7 +1,7 @@
 /* What the unit tests share. A helper that fails aborts the test, so none returns an error. */
 #pragma once
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "store/verify/sign.h"
 #include "store/write/writer.h"
 

@@ -1,7 +1,7 @@
 #include "ui/model/library.h"
 
-#include "store/damage-note.h"
-#include "store/watch.h"
+#include "store/system/damage-note.h"
+#include "store/system/watch.h"
 #include "ui/model/idioms.h"
 #include "ui/text/wording.h"
 

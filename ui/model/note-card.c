@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "store/event/kinds.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/views/note.h"
 #include "store/views/repost.h"
 #include "ui/model/route.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "store/views/people.h"
 #include "ui/model/idioms.h"
 #include "ui/model/reading.h"

@@ -1,6 +1,6 @@
 #include "ui/widgets/passage-label.h"
 
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "ui/media/image.h"
 #include "ui/model/idioms.h"
 #include "ui/widgets/widget-tools.h"

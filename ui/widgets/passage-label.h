@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 #include "ui/model/library.h"
 #include "ui/text/passage.h"
 

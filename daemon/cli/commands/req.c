@@ -7,7 +7,7 @@
 #include "store/event/event-json.h"
 #include "store/event/kinds.h"
 #include "store/query/query.h"
-#include "store/watch.h"
+#include "store/system/watch.h"
 
 enum {
   ARRIVALS_PER_SLICE = 1 << 16,

@@ -1,6 +1,6 @@
-#include "store/event/filter.h"
 #include "store/event/json-string.h"
 #include "store/event/kinds.h"
+#include "store/filter/filter.h"
 #include "store/stated-limits.h"
 #include "tests/support/support.h"
 

@@ -90,10 +90,7 @@ on_info (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *probe)
   g_autoptr (GError) error = NULL;
   g_autoptr (RelayInfo) info = relay_info_fetch_finish (result, &error);
   finish_request (probe,
-                  info == NULL
-                      ? NULL
-                      : json_pack ("[s?, b, i, i, b]", info->name, relay_info_supports (info, 77),
-                                   info->max_limit, info->max_subscriptions, info->auth_required),
+                  info == NULL ? NULL : json_pack ("[s?, i]", info->name, info->max_subscriptions),
                   error);
 }
 
@@ -172,7 +169,7 @@ obey (Probe *probe, const json_t *command)
   } else if (g_str_equal (verb, "react")) {
     probe->reaction = g_strdup (text.data);
   } else if (g_str_equal (verb, "traffic")) {
-    WebsocketTraffic traffic = websocket_client_traffic (probe->client);
+    WebsocketTraffic traffic = websocket_client_get_traffic (probe->client);
     say ("[s, I, I]", "traffic", traffic.bytes_sent, traffic.bytes_received);
   } else if (g_str_equal (verb, "cancel")) {
     g_cancellable_cancel (probe->cancellable);

@@ -1,6 +1,6 @@
 #include "store/event/fold.h"
 #include "store/event/search-text.h"
-#include "store/search/needle.h"
+#include "store/filter/needle.h"
 #include "tests/support/support.h"
 
 static void

@@ -1,6 +1,6 @@
 #include "store/event/reference.h"
 #include "store/event/search-text.h"
-#include "store/search/terms.h"
+#include "store/filter/search-terms.h"
 #include "tests/support/support.h"
 
 static bool

@@ -3,7 +3,7 @@
 #include "store/state/lists.h"
 #include "store/state/reading-position.h"
 #include "store/state/relay-numbers.h"
-#include "store/watch.h"
+#include "store/system/watch.h"
 #include "tests/support/support.h"
 
 static uint64_t

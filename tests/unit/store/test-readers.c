@@ -7,7 +7,7 @@
 
 #include "store/event/kinds.h"
 #include "store/query/query.h"
-#include "store/watch.h"
+#include "store/system/watch.h"
 
 enum {
   ROUNDS = 24,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "relay/sync/link.h"
+#include "relay/sync/link/link.h"
 #include "store/event/event-builder.h"
 
 #define EPOCH ((int64_t) 1800000000)

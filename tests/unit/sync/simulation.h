@@ -5,7 +5,7 @@
  * DECLINED is genuine but not stored. */
 #pragma once
 
-#include "relay/sync/context.h"
+#include "relay/sync/context/context.h"
 #include "relay/wire/client-message.h"
 #include "store/event/kinds.h"
 #include "tests/support/support.h"

@@ -1,5 +1,5 @@
 #include "relay/wire/negentropy-backlog.h"
-#include "store/event/filter.h"
+#include "store/filter/filter.h"
 
 typedef struct {
   unsigned events, one_in; /* so many of which only one side has */

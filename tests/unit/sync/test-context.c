@@ -1,4 +1,4 @@
-#include "relay/sync/fetch.h"
+#include "relay/sync/context/fetch.h"
 #include "tests/unit/sync/simulation.h"
 
 enum {
@@ -224,7 +224,7 @@ finish (Simulation *simulation, Fetch *fetch, Millis limit)
 {
   simulation_run (simulation, limit);
   g_assert_true (fetch_is_done (fetch));
-  QuestOutcome outcome = fetch_outcome (fetch);
+  QuestOutcome outcome = fetch_get_outcome (fetch);
   fetch_free (fetch);
   return outcome;
 }

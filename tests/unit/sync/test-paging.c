@@ -1,4 +1,4 @@
-#include "relay/sync/report.h"
+#include "relay/sync/pull/report.h"
 #include "tests/unit/sync/simulation.h"
 
 #define MONTH (29 * DAY_SECONDS)

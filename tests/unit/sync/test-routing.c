@@ -1,4 +1,4 @@
-#include "relay/sync/report.h"
+#include "relay/sync/pull/report.h"
 #include "store/event/event-builder.h"
 #include "store/event/json-string.h"
 #include "tests/unit/sync/simulation.h"

@@ -1,4 +1,4 @@
-#include "relay/sync/spans.h"
+#include "relay/sync/link/spans.h"
 
 enum {
   RANGE = 60

@@ -1,0 +1,1 @@
+store_sources += files('damage-note.c', 'disk.c', 'environment.c', 'watch.c')
