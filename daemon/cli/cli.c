@@ -2,7 +2,7 @@
 
 #include "store/upkeep/follow-lists.h"
 
-#include "daemon/config/settings.h"
+#include "daemon/client/current-viewer.h"
 
 #define WRITER_RETRY_MICROSECONDS (G_USEC_PER_SEC / 20)
 
@@ -75,21 +75,16 @@ cli_snapshot (Cli *cli, GError **error)
 Viewer *
 cli_load_viewer (Cli *cli, GError **error)
 {
-  /* User state has the settings as they last were in force, so a faulty file stops no reading.
-   * While roostd runs they alone count, as its flags may override the file. */
-  g_autoptr (Client) daemon = client_connect (cli->paths, NULL);
+  /* User state has the settings that were last in force, so a faulty file stops no reading. */
   g_autoptr (GError) fault = NULL;
   g_autoptr (Settings) settings = settings_load (cli->paths->settings, NULL, &fault);
-  ViewerSettings own = { 0 };
   if (settings == NULL)
     cli_say (cli, "roost: %s", fault->message);
-  else if (daemon == NULL)
-    own = (ViewerSettings){ settings->account, (const Pubkey *) settings->follows->data,
-                            settings->follows->len };
 
   State *state = cli_get_state (cli, error);
   g_autoptr (Snapshot) snapshot = state != NULL ? cli_snapshot (cli, error) : NULL;
-  return snapshot != NULL ? viewer_load (state, snapshot, &own, error) : NULL;
+  return snapshot != NULL ? current_viewer_load (cli->paths, settings, state, snapshot, error)
+                          : NULL;
 }
 
 bool

@@ -1,6 +1,7 @@
 client_sources += files(
   'call-message.c',
   'client.c',
+  'current-viewer.c',
   'daemon-link.c',
   'launch.c',
   'line-channel.c',

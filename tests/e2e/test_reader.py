@@ -81,7 +81,9 @@ def test_first_start_with_one_follow(session, relay):
     reader.note("Bob: from Bob")
 
 
-def test_first_start_with_a_nip05_address(session, authority):
+@pytest.fixture
+def address(session, authority):
+    """Ann's NIP-05 address, on a host that is her relay too."""
     with Relay(tls=authority.server_context()) as site:
         address = f"ann@127.0.0.1:{site.port}"
         names = dumps({"names": {"ann": ANN.pubkey}})
@@ -90,11 +92,22 @@ def test_first_start_with_a_nip05_address(session, authority):
         session.use_relay(site)
         session.programs.roost("config", "set", "allow-private-hosts", "true")
         session.programs.env["SSL_CERT_FILE"] = str(authority.certificate)
+        yield address
 
-        reader = session.read(online=True)
-        reader.enter("Public key", address)
-        reader.press("This Is Me")
-        reader.find(address, "label", reader.note("Ann: note 0."))
+
+def test_first_start_with_a_nip05_address(session, address):
+    reader = session.read(online=True)
+    reader.enter("Public key", address)
+    reader.press("This Is Me")
+    reader.find(address, "label", reader.note("Ann: note 0."))
+
+
+def test_an_address_is_checked_once_its_owner_is_followed(session, address):
+    reader = session.read(f"nostr:{ANN.npub}", online=True)
+    note = reader.note("Ann: note 0.")
+    assert not reader.shows(address)
+    reader.press("Follow")
+    reader.find(address, "label", note)
 
 
 def test_new_notes_wait_behind_the_pill(session, relay):
@@ -250,6 +263,14 @@ def test_account_changed_from_outside(session):
     reader = session.read()
     reader.note("note 0.")
     session.programs.roost("account", STRANGER.npub)
+    reader.note("my own")
+    assert not reader.shows("note 0.")
+
+
+def test_flags_of_the_daemon_override_the_file(session):
+    settle(session, STRANGER.event(1, "my own"), *notes(1))
+    session.programs.roostd("--account", STRANGER.npub)
+    reader = session.read()
     reader.note("my own")
     assert not reader.shows("note 0.")
 

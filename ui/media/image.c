@@ -125,9 +125,7 @@ start (RoostLibrary *library, const char *url, const Pubkey *author, int side, b
   self->side = side;
   self->is_asked = is_asked;
 
-  /* Each of these can turn a refusal into a picture. */
-  listen_to (roost_library_get_service (library), "connected", load, self);
-  listen_to (library, "settings-changed", load, self);
+  /* Another daemon, setting or follow can turn a refusal into a picture. */
   listen_to (library, "viewer-changed", load, self);
   load (self);
   return self;

@@ -1,5 +1,6 @@
 #include "ui/model/library.h"
 
+#include "daemon/client/current-viewer.h"
 #include "store/system/damage-note.h"
 #include "store/system/watch.h"
 #include "ui/model/idioms.h"
@@ -39,9 +40,7 @@ load_settings (RoostLibrary *self, GError **error)
   if (snapshot == NULL)
     return false;
 
-  ViewerSettings own = { settings->account, (const Pubkey *) settings->follows->data,
-                         settings->follows->len };
-  Viewer *viewer = viewer_load (self->state, snapshot, &own, error);
+  Viewer *viewer = current_viewer_load (self->paths, settings, self->state, snapshot, error);
   if (viewer == NULL)
     return false;
 
@@ -114,11 +113,17 @@ on_edited (EditTarget target, const GError *failure, void *data)
 }
 
 static void
+reload_settings (RoostLibrary *self)
+{
+  on_edited (EDIT_SETTING, NULL, self);
+}
+
+static void
 on_settings_file_changed (RoostLibrary *self, GFile *file G_GNUC_UNUSED, GFile *other G_GNUC_UNUSED,
                           GFileMonitorEvent event)
 {
   if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || event == G_FILE_MONITOR_EVENT_DELETED)
-    on_edited (EDIT_SETTING, NULL, self);
+    reload_settings (self);
 }
 
 static bool
@@ -190,6 +195,7 @@ roost_library_open (const char *data_dir, bool offline, GError **error)
 
   self->edits = edits_new (self->paths, self->state, on_edited, self);
   self->service = roost_service_new (self->paths, offline);
+  listen_to (self->service, "connected", reload_settings, self); /* its flags now count */
   self->images = image_cache_new ();
   self->clock = g_timeout_add_seconds (CLOCK_SECONDS, on_clock, self);
   return g_steal_pointer (&self);

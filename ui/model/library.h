@@ -2,7 +2,8 @@
  * roostd. Main thread only. Signals:
  *
  *   "changed"           events have come or gone, or a minute has passed; a few a second at most
- *   "viewer-changed"    the account, follows, mutes or bookmarks differ; "changed" follows
+ *   "viewer-changed"    the account, follows, mutes or bookmarks may differ, as they may with new
+ *                       settings or a new daemon; "changed" follows
  *   "settings-changed"
  *   "failed"            with a message for the user: something they asked for was not done */
 #pragma once

@@ -14,6 +14,9 @@ struct _RoostByline {
 
   GtkLabel *name;
   GtkWidget *mark;
+
+  RoostLibrary *library;
+  Pubkey person;
   char *address;
   GCancellable *checking;
 };
@@ -47,17 +50,21 @@ on_checked (json_t *result, const GError *error, void *data)
 
 /* roostd decides whether the address's host may be asked. */
 static void
-check_address (RoostByline *self, RoostLibrary *library, const Pubkey *person)
+check_address (RoostByline *self)
 {
+  if (self->address == NULL)
+    return;
+
   Nip05Mark mark = { 0 };
-  nip05_mark_get (roost_library_get_state (library), person, self->address, &mark, NULL);
+  nip05_mark_get (roost_library_get_state (self->library), &self->person, self->address, &mark,
+                  NULL);
   show_mark (self, mark.verified);
   if (g_get_real_time () / G_USEC_PER_SEC < mark.ask_again_at)
     return;
 
-  json_t *arguments =
-      json_pack ("{s:s, s:s}", "address", self->address, "pubkey", bytes32_to_hex (person).text);
-  roost_service_call (roost_library_get_service (library), "nip05", arguments,
+  json_t *arguments = json_pack ("{s:s, s:s}", "address", self->address, "pubkey",
+                                 bytes32_to_hex (&self->person).text);
+  roost_service_call (roost_library_get_service (self->library), "nip05", arguments,
                       cancel_and_renew (&self->checking), on_checked, self);
 }
 
@@ -94,13 +101,18 @@ roost_byline_show (RoostByline *self, RoostLibrary *library, const Profile *pers
     g_autoptr (PangoAttrList) highlights = highlight_matches (terms, name);
     gtk_label_set_attributes (self->name, highlights);
   }
-  if (g_strcmp0 (person->nip05, self->address) == 0)
+  if (g_strcmp0 (person->nip05, self->address) == 0 &&
+      bytes32_equal (&person->pubkey, &self->person))
     return;
 
+  /* A stranger's host is not asked, but they may yet be followed. */
+  if (self->library == NULL)
+    listen_to (library, "viewer-changed", check_address, self);
+  self->library = library;
+  self->person = person->pubkey;
   cancel_and_clear (&self->checking);
   show_mark (self, false);
   g_free (self->address);
   self->address = g_strdup (person->nip05);
-  if (self->address != NULL)
-    check_address (self, library, &person->pubkey);
+  check_address (self);
 }
