@@ -1,5 +1,9 @@
 #include "store/event/plain.h"
 
+enum {
+  MARKS_IN_A_ROW = 4,
+};
+
 int
 plain_compare (Text a, Text b)
 {
@@ -38,11 +42,21 @@ changes_direction (gunichar c)
   return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
+bool
+plain_drops (gunichar c, unsigned *marks)
+{
+  if (g_unichar_iscntrl (c) || changes_direction (c))
+    return true;
+  *marks = g_unichar_ismark (c) ? *marks + 1 : 0;
+  return *marks > MARKS_IN_A_ROW;
+}
+
 char *
 plain_one_line (Text text, size_t max_characters)
 {
   g_autoptr (GString) line = g_string_sized_new (32);
   size_t characters = 0;
+  unsigned marks = 0;
   bool owes_space = false;
   bool is_visible = false;
 
@@ -52,7 +66,7 @@ plain_one_line (Text text, size_t max_characters)
       owes_space = characters > 0;
       continue;
     }
-    if (g_unichar_iscntrl (c) || changes_direction (c))
+    if (plain_drops (c, &marks))
       continue;
 
     characters += owes_space ? 2 : 1;

@@ -32,7 +32,11 @@ Text plain_cut (Text text, size_t bytes);
 /* A copy of @text, which is UTF-8, up to its first @characters. */
 char *plain_shorten (const char *text, size_t characters);
 
-/* @text as a label: each run of white space is one space, none at either end, and control
- * characters and direction overrides are gone. What is past @max_characters becomes an ellipsis.
+/* Whether @c is not to be shown: a control character, a direction override, or one of a pile of
+ * combining marks that would reach into other lines. @marks starts at 0 and keeps their count. */
+bool plain_drops (gunichar c, unsigned *marks);
+
+/* @text as a label: each run of white space is one space, none at either end, and all that
+ * plain_drops() is gone. What is past @max_characters becomes an ellipsis.
  * NULL if nothing visible is left. */
 char *plain_one_line (Text text, size_t max_characters);

@@ -4,7 +4,6 @@
 
 #include "store/state/nip05-marks.h"
 #include "ui/model/idioms.h"
-#include "ui/text/passage.h"
 #include "ui/text/wording.h"
 #include "ui/widgets/passage-label.h"
 #include "ui/widgets/widget-tools.h"
@@ -95,10 +94,9 @@ void
 roost_byline_show (RoostByline *self, RoostLibrary *library, const Profile *person,
                    const SearchTerms *terms)
 {
-  g_autofree char *name = passage_plain_line (text_of (person->label), PROFILE_NAME_CHARACTERS);
-  gtk_label_set_text (self->name, name);
+  gtk_label_set_text (self->name, person->label);
   if (terms != NULL) {
-    g_autoptr (PangoAttrList) highlights = highlight_matches (terms, name);
+    g_autoptr (PangoAttrList) highlights = highlight_matches (terms, person->label);
     gtk_label_set_attributes (self->name, highlights);
   }
   if (g_strcmp0 (person->nip05, self->address) == 0 &&

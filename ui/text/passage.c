@@ -1,10 +1,10 @@
 #include "ui/text/passage.h"
 
+#include "store/text/plain.h"
 #include "ui/model/route.h"
 
 enum {
   WORD_OVERRUN = 40, /* how far past its limit a passage waits for a space */
-  MARKS_IN_A_ROW = 4,
   EMOJI_IN_A_PASSAGE = 48,
   SPACES_IN_A_ROW = 24,
 };
@@ -102,16 +102,6 @@ is_space (gunichar c)
   return c == ' ' || c == '\t' || is_newline (c);
 }
 
-/* @marks counts the combining marks in a row. */
-static bool
-is_dropped (gunichar c, guint *marks)
-{
-  if (g_unichar_iscntrl (c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069))
-    return true;
-  *marks = g_unichar_ismark (c) ? *marks + 1 : 0;
-  return *marks > MARKS_IN_A_ROW;
-}
-
 static bool
 is_full (const PassageWriter *writer)
 {
@@ -199,7 +189,7 @@ passage_writer_append (PassageWriter *writer, Text text, const char *route)
       hold_space (writer, c);
       continue;
     }
-    if (is_dropped (c, &writer->marks))
+    if (plain_drops (c, &writer->marks))
       continue;
 
     if (writer->open != NULL && is_full (writer)) {
@@ -252,17 +242,6 @@ passage_writer_finish (PassageWriter *writer)
 char *
 passage_plain_line (Text text, guint characters)
 {
-  GString *line = g_string_new (NULL);
-  guint marks = 0;
-  for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char (at)) {
-    gunichar c = g_utf8_get_char (at);
-    if (is_space (c) ? line->len == 0 || line->str[line->len - 1] == ' ' : is_dropped (c, &marks))
-      continue;
-    if (characters-- == 0) {
-      g_string_append (line, "…");
-      break;
-    }
-    g_string_append_unichar (line, is_space (c) ? ' ' : c);
-  }
-  return g_strchomp (g_string_free (line, FALSE));
+  char *line = plain_one_line (text, characters);
+  return line != NULL ? line : g_strdup ("");
 }

@@ -75,5 +75,5 @@ bool passage_writer_is_cut (const PassageWriter *writer);
 /* The passages (Passage *) so far, none of them empty. */
 GPtrArray *passage_writer_finish (PassageWriter *writer);
 
-/* @text under the same rules as plain text on one line, ending in … if it is too long. */
+/* As plain_one_line(), but empty where that gives NULL. */
 char *passage_plain_line (Text text, guint characters);

@@ -90,6 +90,10 @@ test_plain_line (void)
 {
   g_autofree char *whole = passage_plain_line ((Text){ " a\n\nb\0<c> ", 10 }, 20);
   g_autofree char *cut = passage_plain_line (text_of ("写真です"), 2);
+  g_autofree char *piled = passage_plain_line (text_of ("a\u0301\u0301\u0301\u0301\u0301b"), 20);
+  g_autofree char *blank = passage_plain_line (text_of (" \n"), 20);
+  g_assert_cmpstr (piled, ==, "a\u0301\u0301\u0301\u0301b");
+  g_assert_cmpstr (blank, ==, "");
   g_assert_cmpstr (whole, ==, "a b<c>");
   g_assert_cmpstr (cut, ==, "写真…");
 }
