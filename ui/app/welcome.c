@@ -86,6 +86,7 @@ on_follow_chosen (RoostWelcome *self)
 static void
 on_sample_ended (const GError *error, void *data)
 {
+  g_clear_object (&ROOST_WELCOME (data)->sampling);
   if (error != NULL)
     show_error (data, error);
   else
@@ -96,7 +97,8 @@ static void
 on_sample_chosen (RoostWelcome *self)
 {
   show_remark (self, _ ("The sample opens in a window of its own."), false);
-  sample_run (cancel_and_renew (&self->sampling), on_sample_ended, self);
+  if (self->sampling == NULL)
+    sample_run (cancel_and_renew (&self->sampling), on_sample_ended, self);
 }
 
 static void

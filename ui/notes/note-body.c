@@ -10,6 +10,10 @@
 
 #define TILE_SHAPE (3.0 / 2)
 
+enum {
+  WARNING_LINES = 3,
+};
+
 /* Most notes are text alone, so every other part is made only when it is needed. */
 struct _RoostNoteBody {
   GtkBox parent_instance;
@@ -48,7 +52,10 @@ add_cover (RoostNoteBody *self)
                                  ? g_strdup_printf (_ ("Content warning: %s"), self->card->warning)
                                  : g_strdup (_ ("Content warning"));
   self->cover = gtk_button_new ();
-  gtk_button_set_child (GTK_BUTTON (self->cover), icon_label_new ("view-reveal-symbolic", warning));
+  GtkWidget *content = icon_label_new ("view-reveal-symbolic", warning);
+  g_object_set (gtk_widget_get_last_child (content), "wrap", TRUE, "lines", WARNING_LINES,
+                "width-chars", 12, "hexpand", TRUE, NULL);
+  gtk_button_set_child (GTK_BUTTON (self->cover), content);
   gtk_widget_add_css_class (self->cover, "cover");
   gtk_widget_set_tooltip_text (self->cover, _ ("Show the Note"));
   set_accessible_name (self->cover, warning);

@@ -100,8 +100,7 @@ show_buttons (RoostProfileHeader *self, RoostLibrary *library, const Pubkey *per
                    (const char *[]){ _ ("Mute"), _ ("Unmute"), _ ("Muted") });
   set_style_class (self->follow, "suggested-action", !is_followed);
 
-  const Pubkey *account = viewer_get_account (viewer);
-  bool is_other = account == NULL || !bytes32_equal (account, person);
+  bool is_other = !viewer_is_account (viewer, person);
   gtk_widget_set_visible (GTK_WIDGET (self->follow), is_other);
   gtk_widget_set_visible (GTK_WIDGET (self->mute), is_other);
 

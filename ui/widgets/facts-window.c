@@ -86,11 +86,11 @@ roost_facts_window_add_code (RoostFactsWindow *self, const char *code)
   passage_writer_append (writer, text_of (code), NULL);
   g_autoptr (GPtrArray) passages = passage_writer_finish (writer);
   const Passage *passage = passages->pdata[0];
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "selectable", TRUE, NULL);
-  gtk_label_set_markup (GTK_LABEL (label), passage->markup->str);
-
-  GtkWidget *frame = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", label, "vscrollbar-policy",
-                                   GTK_POLICY_NEVER, NULL);
-  gtk_widget_add_css_class (frame, "code");
-  adw_preferences_group_add (self->group, frame);
+  g_autofree char *markup =
+      g_strconcat ("<span insert_hyphens=\"false\">", passage->markup->str, "</span>", NULL);
+  GtkWidget *label = wrapping_label_new ("");
+  g_object_set (label, "wrap-mode", PANGO_WRAP_CHAR, "selectable", TRUE, NULL);
+  gtk_label_set_markup (GTK_LABEL (label), markup);
+  gtk_widget_add_css_class (label, "code");
+  adw_preferences_group_add (self->group, label);
 }
