@@ -124,6 +124,17 @@ def test_new_notes_wait_behind_the_pill(session, relay):
     assert [name for name, _ in rows[:3]] == ["Bob: newest", "Ann Heron: note 0.", "Bob: late"]
 
 
+def test_the_pill_counts_a_stream_of_notes(session, relay):
+    """A pill that changed while the list was laid out made GTK warn, which fails any test."""
+    settle(session, *notes(20))
+    reader = session.read(online=True)
+    before = wait_for_top(reader, "note 0.")
+    for count in range(1, 5):
+        relay.publish(BOB.event(1, f"live {count}"))
+        reader.find(f"{count} new", "push button")
+    assert wait_for_top(reader, "note 0.") == before
+
+
 def test_older_notes_are_fetched_at_the_end(session, relay):
     relay.publish(ANN.event(1, "from last year", created_at=NOW - 365 * 86400))
     settle(session, *notes(2))
@@ -202,6 +213,18 @@ def test_article_and_content_warning(session):
     assert not reader.shows("the butler")
     reader.press("Content warning: ending")
     reader.note("the butler")
+
+
+def test_a_link_that_starts_the_daemon_is_fetched(session, relay):
+    relay.publish(STRANGER.event(30023, "From afar", [["d", "a"]]))
+    session.read(naddr(30023, STRANGER.pubkey, "a"), online=True).find("From afar")
+
+
+def test_offline_asks_nothing_of_an_online_daemon(session, relay):
+    relay.publish(STRANGER.event(30023, "From afar", [["d", "a"]]))
+    settle(session)
+    session.programs.roostd(online=True)
+    session.read(naddr(30023, STRANGER.pubkey, "a")).find("Not Found")
 
 
 def test_each_part_of_a_note_takes_its_own_click(session):

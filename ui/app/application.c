@@ -196,7 +196,7 @@ roost_application_init (RoostApplication *self)
     { "data-dir", 0, 0, G_OPTION_ARG_FILENAME, &self->data_dir,
       _ ("Keep the store, the settings and the socket in DIR"), _ ("DIR") },
     { "offline", 0, 0, G_OPTION_ARG_NONE, &self->offline,
-      _ ("Start roostd with no outgoing connections"), NULL },
+      _ ("Fetch nothing, and start roostd with no outgoing connections"), NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, NULL, "[nostr:URI]" },
     { 0 },

@@ -1,5 +1,7 @@
 #include "ui/model/service.h"
 
+#include <glib/gi18n.h>
+
 #include "store/event/json-string.h"
 #include "ui/model/idioms.h"
 
@@ -46,6 +48,21 @@ on_reply (json_t *result, const GError *error, void *data)
     call.reply (result, error, call.data);
 }
 
+static void
+on_refused (GObject *source G_GNUC_UNUSED, GAsyncResult *result, void *call)
+{
+  g_autoptr (GError) error = NULL;
+  g_task_propagate_boolean (G_TASK (result), &error);
+  on_reply (NULL, error, call);
+}
+
+/* Any other command may tell a host what is being read. */
+static bool
+stays_local (const char *command)
+{
+  return g_str_equal (command, "status") || g_str_equal (command, "why");
+}
+
 void
 roost_service_call (RoostService *self, const char *command, json_t *arguments,
                     GCancellable *cancellable, DaemonReplyFunc reply, void *data)
@@ -54,7 +71,13 @@ roost_service_call (RoostService *self, const char *command, json_t *arguments,
   *call = (OpenCall){ .link.data = call, .service = self, .reply = reply, .data = data };
   g_set_object (&call->cancellable, cancellable);
   g_queue_push_tail_link (&self->calls, &call->link);
-  daemon_link_call (self->link, command, arguments, cancellable, on_reply, call);
+  if (self->offline && !stays_local (command)) {
+    json_decref (arguments);
+    g_task_report_new_error (self, on_refused, call, NULL, ROOST_ERROR, ROOST_ERROR_DENIED, "%s",
+                             _ ("The reader was started offline"));
+  } else {
+    daemon_link_call (self->link, command, arguments, cancellable, on_reply, call);
+  }
 }
 
 void

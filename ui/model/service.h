@@ -23,7 +23,8 @@ typedef enum {
   SERVICE_LIVE,
 } ServiceMode;
 
-/* Connects to a daemon that is running, but starts none. */
+/* Connects to a daemon that is running, but starts none. With @offline, every call that could
+ * reach a host fails, even if that daemon is online. */
 RoostService *roost_service_new (const Paths *paths, bool offline);
 
 /* From now on, starts a daemon whenever there is none. */

@@ -94,6 +94,13 @@ load (RoostProfilePage *self)
   roost_feed_view_load (self->view, NULL);
 }
 
+static void
+fetch (RoostPage *page)
+{
+  roost_service_fetch (roost_library_get_service (roost_page_get_library (page)),
+                       roost_page_get_route (page)->pointer, NULL, NULL, NULL);
+}
+
 static RoostRowList *
 roost_profile_page_open (RoostPage *page)
 {
@@ -108,8 +115,8 @@ roost_profile_page_open (RoostPage *page)
   roost_row_list_set_header (list, GTK_WIDGET (self->header));
   listen_to (self->header, "content-changed", load, self);
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (refresh));
-  roost_service_fetch (roost_library_get_service (library), roost_page_get_route (page)->pointer,
-                       NULL, NULL, NULL);
+  listen_to (roost_library_get_service (library), "connected", fetch, page);
+  fetch (page);
   load (self);
   return list;
 }

@@ -151,7 +151,8 @@ on_typeset (void *owner, void *job, const GError *error)
         self->notice,
         (Notice){ .icon = "x-office-document-symbolic",
                   .title = _ ("Not Found"),
-                  .description = _ ("It was deleted, or no relay that could be reached has it.") });
+                  .description = _ ("It was deleted, or no relay that could be reached has it."),
+                  .button = _ ("Try Again") });
 }
 
 /* Once it is there, the text stays as it is, whatever arrives. */
@@ -173,6 +174,24 @@ on_fetched (json_t *result G_GNUC_UNUSED, const GError *error G_GNUC_UNUSED, voi
 {
   ROOST_READING_PAGE (data)->is_fetching = false;
   refresh (data);
+}
+
+static void
+fetch (RoostReadingPage *self)
+{
+  RoostPage *page = ROOST_PAGE (self);
+  self->is_fetching = true;
+  roost_service_fetch (roost_library_get_service (roost_page_get_library (page)),
+                       roost_page_get_route (page)->pointer, cancel_and_renew (&self->fetching),
+                       on_fetched, self);
+  refresh (self);
+}
+
+/* The button lifts a content warning, or else tries again. */
+static void
+on_notice_clicked (RoostReadingPage *self)
+{
+  (self->passages != NULL ? show_passages : fetch) (self);
 }
 
 static GtkWidget *
@@ -203,16 +222,15 @@ roost_reading_page_open (RoostPage *page)
   roost_row_list_step_by_lines (list);
   self->notice = g_object_new (ROOST_TYPE_PLACEHOLDER, NULL);
   roost_row_list_set_footer (list, GTK_WIDGET (self->notice));
-  listen_to (self->notice, "clicked", show_passages, self);
+  listen_to (self->notice, "clicked", on_notice_clicked, self);
   gtk_widget_add_css_class (GTK_WIDGET (self), "reading");
   roost_page_set_title (page, _ ("Article"));
   roost_page_set_tool (
       page, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Comments"), "visible", FALSE, NULL));
 
-  self->is_fetching = true;
-  roost_service_fetch (roost_library_get_service (library), roost_page_get_route (page)->pointer,
-                       cancel_and_renew (&self->fetching), on_fetched, self);
+  listen_to (roost_library_get_service (library), "connected", fetch, self);
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (refresh));
+  fetch (self);
   return list;
 }
 

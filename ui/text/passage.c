@@ -1,6 +1,6 @@
 #include "ui/text/passage.h"
 
-#include "store/text/plain.h"
+#include "store/event/plain.h"
 #include "ui/model/route.h"
 
 enum {
