@@ -125,7 +125,7 @@ sample_relay_new (const Script *script, GError **error)
   };
   SampleRelay *relay = g_new (SampleRelay, 1);
   relay->script = script;
-  relay->events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  relay->events = event_list_new ();
   relay->guests = g_ptr_array_new ();
   relay->listener = listener_new ("127.0.0.1", 0, &handlers, relay, error);
   if (relay->listener == NULL)

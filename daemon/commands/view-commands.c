@@ -1,6 +1,6 @@
 #include "daemon/commands/view-commands.h"
 
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 
 struct ViewCommands {
   Store *store;

@@ -20,7 +20,7 @@ finish_task (Task *task, const GError *error)
 }
 
 static void
-deliver_batch (Ingest *ingest, Batch *batch)
+deliver_batch (Ingest *ingest, ItemBatch *batch)
 {
   size_t events = 0;
 
@@ -36,7 +36,7 @@ deliver_batch (Ingest *ingest, Batch *batch)
       source_finish_item (item, NULL);
   }
   rate_meter_add (&ingest->rate, g_get_monotonic_time (), events);
-  batch_free (batch);
+  item_batch_free (batch);
 }
 
 static void

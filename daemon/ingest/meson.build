@@ -1,10 +1,10 @@
 writing_sources += files(
-  'batch.c',
   'commit-pace.c',
   'framer.c',
   'import-summary.c',
   'import.c',
   'ingest.c',
+  'item.c',
   'json-arena.c',
   'memory.c',
   'pipeline.c',

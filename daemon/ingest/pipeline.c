@@ -151,12 +151,12 @@ batch_size (const Pipeline *pipeline, IngestRole role)
   return MIN (MIN (size, BATCH_MAX), waiting);
 }
 
-static Batch *
+static ItemBatch *
 cut_batch (Pipeline *pipeline, IngestRole role)
 {
   Lane *lane = &pipeline->lanes[role];
   unsigned size = batch_size (pipeline, role);
-  Batch *batch = g_new0 (Batch, 1);
+  ItemBatch *batch = g_new0 (ItemBatch, 1);
 
   batch->role = role;
   batch->number = pipeline->batch_count++;
@@ -217,10 +217,10 @@ anything_waits (const Pipeline *pipeline)
   return false;
 }
 
-Batch *
+ItemBatch *
 pipeline_take_unverified (Pipeline *pipeline)
 {
-  Batch *batch = NULL;
+  ItemBatch *batch = NULL;
 
   pthread_mutex_lock (&pipeline->lock);
   while (batch == NULL && (!pipeline->stopping || anything_waits (pipeline))) {
@@ -240,7 +240,7 @@ pipeline_take_unverified (Pipeline *pipeline)
 }
 
 void
-pipeline_put_verified (Pipeline *pipeline, Batch *batch)
+pipeline_put_verified (Pipeline *pipeline, ItemBatch *batch)
 {
   Lane *lane = &pipeline->lanes[batch->role];
 

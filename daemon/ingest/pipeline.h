@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-#include "daemon/ingest/batch.h"
+#include "daemon/ingest/item.h"
 #include "daemon/ingest/recent-ids.h"
 
 #define INGEST_ROLES (INGEST_RELAY + 1)
@@ -31,7 +31,7 @@ typedef struct {
 
 /* From the writer to the main context. With neither batch nor task, it tells of a commit. */
 typedef struct {
-  Batch *batch;
+  ItemBatch *batch;
   Task *task;
   GError *error;
 } Notice;
@@ -67,8 +67,8 @@ Notice *pipeline_take_notice (Pipeline *pipeline); /* NULL if there is none */
 void pipeline_measure (Pipeline *pipeline, IngestStatus *status);
 
 /* For the verifiers. Taking waits, and gives NULL when the pipeline has stopped and run dry. */
-Batch *pipeline_take_unverified (Pipeline *pipeline);
-void pipeline_put_verified (Pipeline *pipeline, Batch *batch);
+ItemBatch *pipeline_take_unverified (Pipeline *pipeline);
+void pipeline_put_verified (Pipeline *pipeline, ItemBatch *batch);
 
 /* For the writer. A batch leaves its lane with its notice. */
 void pipeline_put_notice (Pipeline *pipeline, Notice notice);

@@ -7,7 +7,7 @@ enum {
 
 /* Returns the items whose id is right. */
 static GPtrArray *
-parse_and_hash (const Batch *batch)
+parse_and_hash (const ItemBatch *batch)
 {
   GPtrArray *hashed = g_ptr_array_sized_new (batch->items->len);
   Slab events = { 0 };
@@ -46,7 +46,7 @@ is_on_probation (const Item *item)
 
 /* Returns the items whose id is not known. */
 static GPtrArray *
-select_unknown (Pipeline *pipeline, const Batch *batch, const GPtrArray *items)
+select_unknown (Pipeline *pipeline, const ItemBatch *batch, const GPtrArray *items)
 {
   g_autoptr (Snapshot) snapshot = store_snapshot (pipeline->store, NULL);
   GPtrArray *unknown = g_ptr_array_sized_new (items->len);
@@ -106,7 +106,7 @@ verify_signatures (Pipeline *pipeline, Item **items, size_t count)
 }
 
 static void
-verify_batch (Pipeline *pipeline, const Batch *batch)
+verify_batch (Pipeline *pipeline, const ItemBatch *batch)
 {
   g_autoptr (GPtrArray) hashed = parse_and_hash (batch);
   g_autoptr (GPtrArray) unknown = select_unknown (pipeline, batch, hashed);
@@ -125,7 +125,7 @@ verify_batch (Pipeline *pipeline, const Batch *batch)
 void *
 verifier_run (void *pipeline)
 {
-  for (Batch *batch; (batch = pipeline_take_unverified (pipeline)) != NULL;) {
+  for (ItemBatch *batch; (batch = pipeline_take_unverified (pipeline)) != NULL;) {
     verify_batch (pipeline, batch);
     pipeline_put_verified (pipeline, batch);
   }

@@ -32,7 +32,7 @@ typedef enum {
 
 typedef struct {
   StepType type;
-  Batch *batch;
+  ItemBatch *batch;
   Task *task;
 } Step;
 
@@ -112,7 +112,7 @@ needs_writing (const Item *item)
 
 /* Goes on from where the last attempt failed. */
 static bool
-write_items (WriteStage *stage, Batch *batch, GError **error)
+write_items (WriteStage *stage, ItemBatch *batch, GError **error)
 {
   for (; batch->written < batch->items->len; batch->written++) {
     Item *item = batch->items->pdata[batch->written];
@@ -128,7 +128,7 @@ write_items (WriteStage *stage, Batch *batch, GError **error)
 }
 
 static void
-fail_unwritten (WriteStage *stage, Batch *batch, const GError *cause)
+fail_unwritten (WriteStage *stage, ItemBatch *batch, const GError *cause)
 {
   for (unsigned i = batch->written; i < batch->items->len; i++) {
     Item *item = batch->items->pdata[i];
@@ -141,7 +141,7 @@ fail_unwritten (WriteStage *stage, Batch *batch, const GError *cause)
 }
 
 static void
-write_batch (WriteStage *stage, Batch *batch)
+write_batch (WriteStage *stage, ItemBatch *batch)
 {
   g_autoptr (GError) error = NULL;
   bool written = write_items (stage, batch, &error);
@@ -178,21 +178,21 @@ rest (WriteStage *stage)
   stage->rest_at = PIPELINE_NEVER;
 }
 
-static Batch *
+static ItemBatch *
 ready_batch (Pipeline *pipeline, IngestRole role)
 {
-  Batch *batch = g_queue_peek_head (&pipeline->lanes[role].batches);
+  ItemBatch *batch = g_queue_peek_head (&pipeline->lanes[role].batches);
 
   return batch != NULL && batch->verified ? batch : NULL;
 }
 
 /* The older of the import's and the relays' next batch. */
-static Batch *
+static ItemBatch *
 ready_bulk_batch (const WriteStage *stage, int64_t now)
 {
   bool relays_held = now < stage->pace.retry_at && !stage->stopping;
-  Batch *import = ready_batch (stage->pipeline, INGEST_IMPORT);
-  Batch *relay = relays_held ? NULL : ready_batch (stage->pipeline, INGEST_RELAY);
+  ItemBatch *import = ready_batch (stage->pipeline, INGEST_IMPORT);
+  ItemBatch *relay = relays_held ? NULL : ready_batch (stage->pipeline, INGEST_RELAY);
 
   if (import == NULL || relay == NULL)
     return import != NULL ? import : relay;
@@ -224,8 +224,8 @@ await_step (WriteStage *stage)
     int64_t now = g_get_monotonic_time ();
     bool drained = pipeline_is_drained (pipeline);
     int64_t due = commit_pace_due (&stage->pace, stage->bulk, drained);
-    Batch *client = ready_batch (pipeline, INGEST_CLIENT);
-    Batch *other = ready_bulk_batch (stage, now);
+    ItemBatch *client = ready_batch (pipeline, INGEST_CLIENT);
+    ItemBatch *other = ready_bulk_batch (stage, now);
     bool has_task = pipeline->tasks.length > 0;
     bool clients_first = now >= stage->others_until || (other == NULL && !has_task);
 

@@ -43,7 +43,6 @@ struct WebsocketClient {
   size_t incoming_length; /* counts on when it is */
   GQueue outgoing;        /* of GByteArray, each with LWS_PRE bytes of room in front */
   size_t outgoing_bytes;
-  WebsocketTraffic traffic;
 };
 
 /* What the socket reports. Each may drop it, and the owner may free the client in the first two. */

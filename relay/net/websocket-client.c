@@ -183,7 +183,6 @@ void
 websocket_client_handle_piece (WebsocketClient *client, Text piece, bool is_last)
 {
   client->silent_checks = 0;
-  client->traffic.bytes_received += piece.length;
   client->incoming_length += piece.length;
   if (client->incoming_length > DISCARDED_MAX_BYTES) {
     end (client, WEBSOCKET_END_DROPPED, "the relay sent a message of over %d MiB",
@@ -298,10 +297,4 @@ websocket_client_set_paused (WebsocketClient *client, bool paused)
   client->paused = paused;
   if (has_changed && client->stage == STAGE_OPEN)
     websocket_socket_update (client);
-}
-
-WebsocketTraffic
-websocket_client_get_traffic (const WebsocketClient *client)
-{
-  return client->traffic;
 }

@@ -34,12 +34,6 @@ typedef struct {
   void (*ended) (const WebsocketEnd *end, void *data);
 } WebsocketCallbacks;
 
-/* Of messages, before compression. */
-typedef struct {
-  uint64_t bytes_sent;
-  uint64_t bytes_received;
-} WebsocketTraffic;
-
 typedef struct WebsocketClient WebsocketClient;
 
 /* Never NULL: every failure arrives through `ended`. @callbacks must outlive the client. */
@@ -55,5 +49,3 @@ bool websocket_client_send (WebsocketClient *client, Text message);
 
 /* From a pause to the resume no message is delivered, and none is lost. */
 void websocket_client_set_paused (WebsocketClient *client, bool paused);
-
-WebsocketTraffic websocket_client_get_traffic (const WebsocketClient *client);

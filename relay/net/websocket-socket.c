@@ -37,7 +37,6 @@ write_next (WebsocketClient *client)
     g_autoptr (GByteArray) message = g_queue_pop_head (&client->outgoing);
     size_t length = message->len - LWS_PRE;
     client->outgoing_bytes -= length;
-    client->traffic.bytes_sent += length;
     if (lws_write (client->socket, message->data + LWS_PRE, length, LWS_WRITE_TEXT) < 0)
       return false;
   }

@@ -34,12 +34,12 @@ struct Websocket {
   bool is_paused, is_closing;
 };
 
-/* http.c. Each returns what libwebsockets expects of the callback. */
-int http_answer (Listener *listener, struct lws *wsi);
-int http_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol);
+/* handshake.c. Each returns what libwebsockets expects of the callback. */
+int handshake_answer (Listener *listener, struct lws *wsi);
+int handshake_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol);
 
 /* See websocket_get_host(). */
-char *http_get_own_host (Listener *listener, struct lws *wsi);
+char *handshake_get_own_host (Listener *listener, struct lws *wsi);
 
 /* websocket.c */
 void websocket_open (Websocket *socket, Listener *listener, struct lws *wsi);

@@ -19,9 +19,9 @@ on_lws_event (struct lws *wsi, enum lws_callback_reasons reason, void *user, voi
 
   switch (reason) {
   case LWS_CALLBACK_HTTP:
-    return http_answer (lws_vhost_user (lws_get_vhost (wsi)), wsi);
+    return handshake_answer (lws_vhost_user (lws_get_vhost (wsi)), wsi);
   case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-    return http_confirm_upgrade (lws_vhost_user (lws_get_vhost (wsi)), wsi, in);
+    return handshake_confirm_upgrade (lws_vhost_user (lws_get_vhost (wsi)), wsi, in);
   case LWS_CALLBACK_ESTABLISHED:
     g_source_set_priority (g_main_current_source (), CONNECTION_PRIORITY);
     websocket_open (socket, lws_vhost_user (lws_get_vhost (wsi)), wsi);

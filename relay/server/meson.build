@@ -1,1 +1,1 @@
-relay_sources += files('acceptor.c', 'http.c', 'listener.c', 'websocket.c')
+relay_sources += files('acceptor.c', 'handshake.c', 'listener.c', 'websocket.c')

@@ -28,7 +28,7 @@ websocket_open (Websocket *socket, Listener *listener, struct lws *wsi)
   socket->listener = listener;
   socket->link.data = socket;
   socket->output = g_string_new (NULL);
-  socket->host = http_get_own_host (listener, wsi);
+  socket->host = handshake_get_own_host (listener, wsi);
   g_queue_push_tail_link (&listener->sockets, &socket->link);
   socket->client = listener->handlers->opened (socket, listener->data);
 }

@@ -1,6 +1,6 @@
 #include "relay/wire/client-message.h"
 
-#include "relay/wire/envelope-private.h"
+#include "relay/wire/message-private.h"
 #include "relay/wire/relay-message.h"
 #include "store/event/event-json.h"
 #include "store/stated-limits.h"
@@ -69,14 +69,14 @@ client_message_parse (Text json, ClientMessage *out, GError **error)
 {
   *out = (ClientMessage){ 0 };
   unsigned verb;
-  g_autoptr (json_t) array = envelope_parse (json, verbs, G_N_ELEMENTS (verbs), &verb, error);
+  g_autoptr (json_t) array = message_parse (json, verbs, G_N_ELEMENTS (verbs), &verb, error);
   if (array == NULL)
     return false;
 
   out->type = verb;
   if (out->type == CLIENT_MESSAGE_EVENT || out->type == CLIENT_MESSAGE_AUTH)
     return read_event (array, out, error);
-  if (!envelope_read_subscription (array, &out->subscription, error))
+  if (!message_read_subscription (array, &out->subscription, error))
     return false;
 
   switch (out->type) {
@@ -85,9 +85,9 @@ client_message_parse (Text json, ClientMessage *out, GError **error)
     return read_filters (array, json_array_size (array) - PAYLOAD, out, error);
   case CLIENT_MESSAGE_NEG_OPEN:
     return read_filters (array, 1, out, error) &&
-           envelope_read_frame (array, PAYLOAD + 1, &out->frame, error);
+           message_read_frame (array, PAYLOAD + 1, &out->frame, error);
   case CLIENT_MESSAGE_NEG_MSG:
-    return envelope_read_frame (array, PAYLOAD, &out->frame, error);
+    return message_read_frame (array, PAYLOAD, &out->frame, error);
   case CLIENT_MESSAGE_ROOST:
     return read_command (array, out, error);
   default:
@@ -126,22 +126,22 @@ client_message_append_refusal (GString *out, const ClientMessage *message, Reaso
 void
 client_message_append_event (GString *out, const Event *event)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_EVENT], NULL);
-  envelope_end_with_event (out, event);
+  message_begin (out, verbs[CLIENT_MESSAGE_EVENT], NULL);
+  message_end_with_event (out, event);
 }
 
 void
 client_message_append_auth (GString *out, const Event *event)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_AUTH], NULL);
-  envelope_end_with_event (out, event);
+  message_begin (out, verbs[CLIENT_MESSAGE_AUTH], NULL);
+  message_end_with_event (out, event);
 }
 
 void
 client_message_append_req (GString *out, const char *subscription, Filter *const *filters,
                            size_t count)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_REQ], subscription);
+  message_begin (out, verbs[CLIENT_MESSAGE_REQ], subscription);
   for (size_t i = 0; i < count; i++) {
     g_string_append_c (out, ',');
     filter_append_json (filters[i], out);
@@ -152,7 +152,7 @@ client_message_append_req (GString *out, const char *subscription, Filter *const
 void
 client_message_append_close (GString *out, const char *subscription)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_CLOSE], subscription);
+  message_begin (out, verbs[CLIENT_MESSAGE_CLOSE], subscription);
   g_string_append_c (out, ']');
 }
 
@@ -160,22 +160,22 @@ void
 client_message_append_neg_open (GString *out, const char *subscription, const Filter *filter,
                                 GBytes *frame)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_NEG_OPEN], subscription);
+  message_begin (out, verbs[CLIENT_MESSAGE_NEG_OPEN], subscription);
   g_string_append_c (out, ',');
   filter_append_json (filter, out);
-  envelope_end_with_frame (out, frame);
+  message_end_with_frame (out, frame);
 }
 
 void
 client_message_append_neg_msg (GString *out, const char *subscription, GBytes *frame)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_NEG_MSG], subscription);
-  envelope_end_with_frame (out, frame);
+  message_begin (out, verbs[CLIENT_MESSAGE_NEG_MSG], subscription);
+  message_end_with_frame (out, frame);
 }
 
 void
 client_message_append_neg_close (GString *out, const char *subscription)
 {
-  envelope_begin (out, verbs[CLIENT_MESSAGE_NEG_CLOSE], subscription);
+  message_begin (out, verbs[CLIENT_MESSAGE_NEG_CLOSE], subscription);
   g_string_append_c (out, ']');
 }

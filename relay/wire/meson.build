@@ -1,6 +1,6 @@
 relay_sources += files(
   'client-message.c',
-  'envelope.c',
+  'message.c',
   'negentropy-backlog.c',
   'negentropy-frame.c',
   'negentropy-set.c',

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "relay/wire/envelope-private.h"
+#include "relay/wire/message-private.h"
 #include "store/event/event-json.h"
 
 enum {
@@ -60,7 +60,7 @@ read_ok (const json_t *array, RelayMessage *out, GError **error)
 static bool
 read_about_subscription (const json_t *array, RelayMessage *out, GError **error)
 {
-  if (!envelope_read_subscription (array, &out->subscription, error))
+  if (!message_read_subscription (array, &out->subscription, error))
     return false;
 
   switch (out->type) {
@@ -73,7 +73,7 @@ read_about_subscription (const json_t *array, RelayMessage *out, GError **error)
     out->hint = read_hint (json_array_get (array, 2));
     return true;
   case RELAY_MESSAGE_NEG_MSG:
-    return envelope_read_frame (array, 2, &out->frame, error);
+    return message_read_frame (array, 2, &out->frame, error);
   default:
     read_text (array, 2, out);
     return true;
@@ -85,7 +85,7 @@ relay_message_parse (Text json, RelayMessage *out, GError **error)
 {
   *out = (RelayMessage){ 0 };
   unsigned verb;
-  g_autoptr (json_t) array = envelope_parse (json, verbs, G_N_ELEMENTS (verbs), &verb, error);
+  g_autoptr (json_t) array = message_parse (json, verbs, G_N_ELEMENTS (verbs), &verb, error);
   if (array == NULL)
     return false;
 
@@ -128,14 +128,14 @@ end_with_reason (GString *out, Reason reason, const char *detail)
 void
 relay_message_append_event (GString *out, const char *subscription, const Event *event)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_EVENT], subscription);
-  envelope_end_with_event (out, event);
+  message_begin (out, verbs[RELAY_MESSAGE_EVENT], subscription);
+  message_end_with_event (out, event);
 }
 
 void
 relay_message_append_eose (GString *out, const char *subscription, EoseHint hint)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_EOSE], subscription);
+  message_begin (out, verbs[RELAY_MESSAGE_EOSE], subscription);
   if (hint != EOSE_HINT_NONE)
     g_string_append_printf (out, ",[\"%s\"]", hints[hint]);
   g_string_append_c (out, ']');
@@ -145,7 +145,7 @@ void
 relay_message_append_closed (GString *out, const char *subscription, Reason reason,
                              const char *detail)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_CLOSED], subscription);
+  message_begin (out, verbs[RELAY_MESSAGE_CLOSED], subscription);
   end_with_reason (out, reason, detail);
 }
 
@@ -153,7 +153,7 @@ void
 relay_message_append_ok (GString *out, const EventId *id, bool accepted, Reason reason,
                          const char *detail)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_OK], bytes32_to_hex (id).text);
+  message_begin (out, verbs[RELAY_MESSAGE_OK], bytes32_to_hex (id).text);
   g_string_append (out, accepted ? ",true" : ",false");
   end_with_reason (out, reason, detail);
 }
@@ -161,35 +161,35 @@ relay_message_append_ok (GString *out, const EventId *id, bool accepted, Reason 
 void
 relay_message_append_notice (GString *out, Reason reason, const char *detail)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_NOTICE], NULL);
+  message_begin (out, verbs[RELAY_MESSAGE_NOTICE], NULL);
   end_with_reason (out, reason, detail);
 }
 
 void
 relay_message_append_auth (GString *out, const char *challenge)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_AUTH], challenge);
+  message_begin (out, verbs[RELAY_MESSAGE_AUTH], challenge);
   g_string_append_c (out, ']');
 }
 
 void
 relay_message_append_count (GString *out, const char *subscription, uint64_t count)
 {
-  envelope_begin (out, "COUNT", subscription);
+  message_begin (out, "COUNT", subscription);
   g_string_append_printf (out, ",{\"count\":%" PRIu64 "}]", count);
 }
 
 void
 relay_message_append_neg_msg (GString *out, const char *subscription, GBytes *frame)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_NEG_MSG], subscription);
-  envelope_end_with_frame (out, frame);
+  message_begin (out, verbs[RELAY_MESSAGE_NEG_MSG], subscription);
+  message_end_with_frame (out, frame);
 }
 
 void
 relay_message_append_neg_err (GString *out, const char *subscription, Reason reason,
                               const char *detail)
 {
-  envelope_begin (out, verbs[RELAY_MESSAGE_NEG_ERR], subscription);
+  message_begin (out, verbs[RELAY_MESSAGE_NEG_ERR], subscription);
   end_with_reason (out, reason, detail);
 }

@@ -25,7 +25,7 @@ bool event_builder_add_json (EventBuilder *builder, const json_t *tags);
 Event *event_builder_finish (EventBuilder *builder, uint16_t kind, int64_t created_at,
                              const Pubkey *pubkey, Text content);
 
-/* All in one call. @tags_json is NULL or JSON such as "[[\"t\",\"nostr\"]]". It is the program's
- * own text: a mistake in it is a bug, and aborts. */
+/* For tests and the benchmark: all in one call. @tags_json is NULL or JSON such as
+ * "[[\"t\",\"nostr\"]]". It is the program's own text: a mistake in it is a bug, and aborts. */
 Event *event_new (uint16_t kind, int64_t created_at, const Pubkey *pubkey, const char *tags_json,
                   const char *content);

@@ -11,3 +11,9 @@ event_free (Event *event)
 {
   g_free (event);
 }
+
+GPtrArray *
+event_list_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+}

@@ -114,3 +114,6 @@ Event *event_copy (const Event *event);
 
 void event_free (Event *event);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Event, event_free)
+
+/* An empty array that owns Events. */
+GPtrArray *event_list_new (void);

@@ -1,1 +1,1 @@
-store_sources += files('media.c', 'pointer.c', 'spans.c', 'tag-table.c', 'tokenizer.c')
+store_sources += files('media.c', 'pointer.c', 'shapes.c', 'tag-table.c', 'tokenizer.c')

@@ -1,7 +1,7 @@
 #include "store/text/tag-table.h"
 
 #include "store/event/plain.h"
-#include "store/text/spans.h"
+#include "store/text/shapes.h"
 
 enum {
   MAX_EMOJI_URL_BYTES = 2048,
@@ -53,7 +53,7 @@ add_tag (TagTable *table, const Tag *tag)
     add_entry (&table->media, (Entry){ .key = url, .media = media_describe (url, tag) });
   } else if (tag_value_is (tag->name, "emoji")) {
     Text url = plain_tag_text (tag_field (tag, 2));
-    if (url.length <= MAX_EMOJI_URL_BYTES && span_url (url) > 0)
+    if (url.length <= MAX_EMOJI_URL_BYTES && shape_url (url) > 0)
       add_entry (&table->emoji, (Entry){ .key = plain_tag_text (tag->value), .url = url });
   }
 }

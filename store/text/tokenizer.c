@@ -1,7 +1,7 @@
 #include "store/text/tokenizer.h"
 
 #include "store/event/plain.h"
-#include "store/text/spans.h"
+#include "store/text/shapes.h"
 #include "store/text/tag-table.h"
 
 struct Tokenizer {
@@ -54,13 +54,13 @@ static bool
 starts_word (const Tokenizer *tokenizer, Text rest)
 {
   gunichar before = character_before (tokenizer, rest);
-  return !span_is_inside_word (before) && before != '/' && before != '&';
+  return !shape_is_inside_word (before) && before != '/' && before != '&';
 }
 
 static bool
 match_link (Tokenizer *tokenizer, Text rest, Token *out)
 {
-  Text url = { rest.data, span_url (rest) };
+  Text url = { rest.data, shape_url (rest) };
   if (url.length == 0)
     return false;
 
@@ -75,7 +75,7 @@ match_link (Tokenizer *tokenizer, Text rest, Token *out)
 static bool
 match_hashtag (const Tokenizer *tokenizer, Text rest, Token *out)
 {
-  Text source = { rest.data, starts_word (tokenizer, rest) ? span_hashtag (rest) : 0 };
+  Text source = { rest.data, starts_word (tokenizer, rest) ? shape_hashtag (rest) : 0 };
   if (source.length == 0)
     return false;
   *out = (Token){ .type = TOKEN_HASHTAG, .source = source, .value = plain_skip (source, 1) };
@@ -86,7 +86,7 @@ static bool
 match_tag_number (Tokenizer *tokenizer, Text rest, Token *out)
 {
   size_t number = 0;
-  Text source = { rest.data, span_tag_number (rest, &number) };
+  Text source = { rest.data, shape_tag_number (rest, &number) };
   if (source.length == 0)
     return false;
 
@@ -107,7 +107,7 @@ match_code (Tokenizer *tokenizer, Text rest, Token *out)
   else if (!starts_word (tokenizer, rest))
     return false;
 
-  Text code = { rest.data + start, span_code (plain_skip (rest, start)) };
+  Text code = { rest.data + start, shape_code (plain_skip (rest, start)) };
   size_t end = start + code.length;
   bool is_mailbox = start == 0 && end < rest.length && rest.data[end] == '@';
   if (code.length == 0 || is_mailbox)
@@ -127,7 +127,7 @@ match_code (Tokenizer *tokenizer, Text rest, Token *out)
 static bool
 match_emoji (Tokenizer *tokenizer, Text rest, Token *out)
 {
-  Text source = { rest.data, span_shortcode (rest) };
+  Text source = { rest.data, shape_shortcode (rest) };
   if (source.length == 0)
     return false;
 

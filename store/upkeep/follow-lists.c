@@ -112,7 +112,7 @@ collect_list (const StateEntry *entry, void *data)
 GPtrArray *
 follow_lists_get (State *state, Snapshot *snapshot, const Pubkey *account, GError **error)
 {
-  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  g_autoptr (GPtrArray) lists = event_list_new ();
   Listing listing = { snapshot, NULL, lists };
   if (!find_current (snapshot, account, &listing.current, error))
     return NULL;

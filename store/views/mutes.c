@@ -5,7 +5,7 @@
 #include "store/event/search-text.h"
 #include "store/filter/needle.h"
 #include "store/state/lists.h"
-#include "store/text/spans.h"
+#include "store/text/shapes.h"
 #include "store/views/follow-sets.h"
 #include "store/views/note.h"
 
@@ -134,8 +134,8 @@ mutes_cover_thread (const Mutes *mutes, const Event *event)
 static bool
 splits_word (const GString *text, const char *at)
 {
-  return at > text->str && span_is_inside_word (g_utf8_get_char (at)) &&
-         span_is_inside_word (g_utf8_get_char (g_utf8_prev_char (at)));
+  return at > text->str && shape_is_inside_word (g_utf8_get_char (at)) &&
+         shape_is_inside_word (g_utf8_get_char (g_utf8_prev_char (at)));
 }
 
 /* Muting "art" must not hide every party. */

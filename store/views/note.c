@@ -3,7 +3,7 @@
 #include "store/event/decimal.h"
 #include "store/event/kinds.h"
 #include "store/event/plain.h"
-#include "store/text/spans.h"
+#include "store/text/shapes.h"
 #include "store/text/tokenizer.h"
 
 static bool
@@ -50,7 +50,7 @@ cited_tags (const Event *event)
   Text content = event_content (event);
   for (const char *at = content.data; (at = strstr (at, "#[")) != NULL; at++) {
     size_t number = 0;
-    if (span_tag_number (plain_skip (content, at - content.data), &number) > 0 && number < 64)
+    if (shape_tag_number (plain_skip (content, at - content.data), &number) > 0 && number < 64)
       cited |= UINT64_C (1) << number;
   }
   return cited;

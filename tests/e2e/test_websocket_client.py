@@ -56,7 +56,6 @@ def test_messages_pass_whole_and_are_counted(network, relay):
     biggest = "x" * (4 * MIB)
     relay.send(biggest)
     assert network.read() == ["received", biggest]
-    assert network.ask("traffic") == ["traffic", len(request), len('["EOSE","a"]') + 4 * MIB]
 
     path, headers = relay.http_requests[0]
     assert (path, headers["Host"]) == ("/inbox?x=1", f"relay.invalid:{relay.port}")
@@ -96,7 +95,7 @@ def test_pause_is_exact_and_loses_nothing(network, relay):
     relay.wait_for(lambda: len(relay.sent) == len(EVENTS))
 
     for _ in range(40):
-        assert network.ask("traffic")[0] == "traffic"
+        assert network.ask("ping") == ["pong"]
         network.write(["react", "pause"])
         network.write(["pause", False])
         received.append(read_message(network))
@@ -126,7 +125,7 @@ def test_send_queue_is_bounded(network):
         network.write(["open", f"ws://127.0.0.1:{port}", USER])
         for _ in range(4):
             network.write(["send", "x" * MIB])
-        assert network.ask("traffic") == ["traffic", 0, 0]
+        assert network.ask("ping") == ["pong"]
         assert network.ask("send", "x") == ["unsent"]
 
 

@@ -5,6 +5,11 @@
 #include "store/verify/sign.h"
 #include "store/write/writer.h"
 
+/* The test's time limit ends a wait that is in vain. */
+#define RUN_UNTIL(condition)                                                                       \
+  while (!(condition))                                                                             \
+  g_main_context_iteration (NULL, true)
+
 /* The path of a new, empty folder. Freeing it removes the folder and all that it holds:
  *
  *   g_autoptr (ScratchDir) directory = scratch_dir_new (); */

@@ -34,7 +34,7 @@ test_real_events (void)
   g_autoptr (GInputStream) plain =
       g_converter_input_stream_new (G_INPUT_STREAM (packed), G_CONVERTER (gzip));
   g_autoptr (GDataInputStream) lines = g_data_input_stream_new (plain);
-  GPtrArray *events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  GPtrArray *events = event_list_new ();
 
   for (;;) {
     size_t length = 0;

@@ -3,7 +3,7 @@
 #include "daemon/cli/print/members.h"
 #include "daemon/cli/print/view-printer.h"
 #include "store/event/reference.h"
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 
 enum {
   TERMINAL_LIMIT = 20,

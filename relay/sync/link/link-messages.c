@@ -33,7 +33,7 @@ printable (const char *text)
 void
 link_charge_junk (Link *link, unsigned cost)
 {
-  Session *session = &link->session;
+  LinkSession *session = &link->session;
   if (session->heard_at - session->junk_since >= SECONDS (1)) {
     session->junk_since = session->heard_at;
     session->junk = 0;
@@ -140,7 +140,7 @@ authenticate (Link *link)
 static bool
 meet_auth_demand (Link *link, const Request *request)
 {
-  Session *session = &link->session;
+  LinkSession *session = &link->session;
   if (session->auth == AUTH_UNASKED) {
     session->auth = AUTH_DEMANDED;
     session->auth_serial = link->last_serial;

@@ -28,7 +28,7 @@ typedef struct {
   unsigned junk; /* useless messages since junk_since */
   Millis junk_since;
   Millis throttled_until;
-} Session;
+} LinkSession;
 
 struct Link {
   SyncIo *io;
@@ -39,7 +39,7 @@ struct Link {
   void *data;
 
   LinkStatus status;
-  Session session;
+  LinkSession session;
   bool told_off; /* the last failure was an HTTP 429 */
   bool is_described;
   unsigned stated_capacity;

@@ -135,7 +135,7 @@ hang_up (Link *link, const char *reason, bool told_off)
   while (link->open->len > 0)
     link_end_request (link, link->open->pdata[0], PAGE_CUT, NULL, false);
   g_free (link->session.challenge);
-  link->session = (Session){ 0 };
+  link->session = (LinkSession){ 0 };
   link->funcs->changed (link->data);
 }
 

@@ -4,7 +4,7 @@
 #include "store/event/json-string.h"
 #include "store/query/query.h"
 #include "store/state/kv.h"
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 #include "tests/bench/timer/answer.h"
 #include "tests/bench/timer/timer.h"
 

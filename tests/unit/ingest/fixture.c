@@ -55,7 +55,7 @@ fail_writes (bool failing)
 GPtrArray *
 make_notes (unsigned count)
 {
-  GPtrArray *notes = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  GPtrArray *notes = event_list_new ();
 
   for (unsigned i = 0; i < count; i++)
     g_ptr_array_add (notes, test_event (KIND_NOTE, i % 50, 1000 + i, "a note", NULL));

@@ -5,11 +5,6 @@
 #include "tests/bench/workload/workload.h"
 #include "tests/support/support.h"
 
-/* The test's time limit ends a wait that is in vain. */
-#define RUN_UNTIL(condition)                                                                       \
-  while (!(condition))                                                                             \
-  g_main_context_iteration (NULL, true)
-
 typedef struct {
   ScratchStore *scratch;
   Ingest *ingest;

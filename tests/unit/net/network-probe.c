@@ -168,9 +168,8 @@ obey (Probe *probe, const json_t *command)
     websocket_client_set_paused (probe->client, json_is_true (argument));
   } else if (g_str_equal (verb, "react")) {
     probe->reaction = g_strdup (text.data);
-  } else if (g_str_equal (verb, "traffic")) {
-    WebsocketTraffic traffic = websocket_client_get_traffic (probe->client);
-    say ("[s, I, I]", "traffic", traffic.bytes_sent, traffic.bytes_received);
+  } else if (g_str_equal (verb, "ping")) {
+    say ("[s]", "pong");
   } else if (g_str_equal (verb, "cancel")) {
     g_cancellable_cancel (probe->cancellable);
   } else {

@@ -5,10 +5,6 @@
 #include "store/stated-limits.h"
 #include "tests/support/support.h"
 
-#define run_until(condition)                                                                       \
-  while (!(condition))                                                                             \
-  g_main_context_iteration (NULL, true)
-
 static const char *const flags[] = { "--offline", "--log-level", "warning", NULL };
 
 typedef struct {
@@ -47,7 +43,7 @@ call (DaemonLink *link, const char *command, json_t *arguments, GCancellable *ca
 
   daemon_link_call (link, command, arguments, cancellable, on_reply, &answer);
   g_assert_false (answer.has_come);
-  run_until (answer.has_come);
+  RUN_UNTIL (answer.has_come);
   return answer;
 }
 
@@ -97,8 +93,8 @@ test_starts_restarts_and_leaves (void)
 
   g_assert_cmpint (first, >, 0);
   kill (first, SIGKILL);
-  run_until (state.error != NULL);
-  run_until (state.error == NULL);
+  RUN_UNTIL (state.error != NULL);
+  RUN_UNTIL (state.error == NULL);
   pid_t second = daemon_pid (link);
   g_assert_cmpint (second, !=, first);
 

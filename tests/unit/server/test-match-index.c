@@ -61,7 +61,7 @@ static void
 test_against_trying_every_filter (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  g_autoptr (GPtrArray) events = event_list_new ();
   MatchIndex *index = match_index_new ();
   Owner owners[OWNERS];
 
@@ -72,7 +72,7 @@ test_against_trying_every_filter (void)
                                          TEST_HEX (test_pubkey (pick (random, PEOPLE)))));
 
   for (Owner *owner = owners; owner < owners + OWNERS; owner++) {
-    owner->filters = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+    owner->filters = filter_list_new ();
     for (unsigned count = 1 + pick (random, 3); count > 0; count--)
       g_ptr_array_add (owner->filters, random_filter (random, events));
     owner->entries = match_index_add (index, owner->filters, owner);
@@ -97,7 +97,7 @@ test_other_subscriptions_are_not_looked_at (void)
   MatchIndex *index = match_index_new ();
 
   for (unsigned i = 0; i < 10000; i++) {
-    g_autoptr (GPtrArray) filters = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+    g_autoptr (GPtrArray) filters = filter_list_new ();
 
     g_ptr_array_add (filters, test_filter ("{'kinds':[1],'#t':['%u']}", i));
     g_ptr_array_add (entries, match_index_add (index, filters, GUINT_TO_POINTER (i)));

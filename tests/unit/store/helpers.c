@@ -7,12 +7,6 @@
 #include "store/query/query.h"
 #include "store/upkeep/check.h"
 
-GPtrArray *
-event_list_new (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
-}
-
 const Event *
 keep (GPtrArray *list, Event *event)
 {
@@ -57,7 +51,7 @@ find_contents (Store *store, const char *filters, ...)
 
   g_autoptr (GError) error = NULL;
   g_autoptr (json_t) list = test_json ("[%s]", text);
-  g_autoptr (GPtrArray) parsed = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+  g_autoptr (GPtrArray) parsed = filter_list_new ();
   for (size_t i = 0; i < json_array_size (list); i++) {
     g_ptr_array_add (parsed, filter_from_json (json_array_get (list, i), &error));
     g_assert_no_error (error);

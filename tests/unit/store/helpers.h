@@ -4,9 +4,6 @@
 #include "store/upkeep/chore.h"
 #include "tests/support/support.h"
 
-/* An array that frees its events. */
-GPtrArray *event_list_new (void);
-
 /* Adds @event to @list, and returns it. */
 const Event *keep (GPtrArray *list, Event *event);
 

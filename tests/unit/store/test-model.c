@@ -279,7 +279,7 @@ model_answer (const Model *model, const json_t *filters, size_t first)
 static char *
 store_answer (Model *model, Store *store, const json_t *filters, size_t first)
 {
-  g_autoptr (GPtrArray) parsed = g_ptr_array_new_with_free_func ((GDestroyNotify) filter_unref);
+  g_autoptr (GPtrArray) parsed = filter_list_new ();
   for (size_t f = 0; f < json_array_size (filters); f++)
     g_ptr_array_add (parsed, filter_from_json (json_array_get (filters, f), NULL));
   g_autoptr (Query) query = query_new ((Filter **) parsed->pdata, parsed->len);

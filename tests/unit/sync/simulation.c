@@ -320,7 +320,7 @@ simulation_new (void)
     .now = SECONDS (1),
     .store = g_hash_table_new_full (bytes32_table_hash, bytes32_table_equal, NULL,
                                     (GDestroyNotify) event_free),
-    .events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free),
+    .events = event_list_new (),
     .relays = g_ptr_array_new_with_free_func ((GDestroyNotify) fake_relay_free),
     .agenda = g_sequence_new (NULL),
     .tick_at = MILLIS_NEVER,

@@ -78,7 +78,7 @@ test_keys (void)
 static void
 test_each_event_of_a_batch_counts (void)
 {
-  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  g_autoptr (GPtrArray) events = event_list_new ();
   const HashedEvent *hashed[9];
   const VerifiedEvent *verified[G_N_ELEMENTS (hashed)] = { 0 };
 

@@ -1,6 +1,6 @@
 #include "store/event/json-string.h"
 #include "store/stated-limits.h"
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 #include "store/views/note.h"
 #include "tests/unit/views/world.h"
 

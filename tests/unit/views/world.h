@@ -3,7 +3,7 @@
 
 #include "store/event/kinds.h"
 #include "store/state/lists.h"
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 #include "tests/support/support.h"
 
 #define ID(event) TEST_HEX (&(event)->id)
@@ -27,7 +27,7 @@ world_new (void)
   World *world = g_new0 (World, 1);
   world->scratch = scratch_store_new ();
   world->state = state_open (world->scratch->directory, NULL);
-  world->events = g_ptr_array_new_with_free_func ((GDestroyNotify) event_free);
+  world->events = event_list_new ();
   g_assert_nonnull (world->state);
   return world;
 }

@@ -1,9 +1,9 @@
-#include "store/views/arguments.h"
+#include "store/views/json/arguments.h"
 
 #include <inttypes.h>
 
 #include "store/event/json-string.h"
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 
 typedef enum {
   TYPE_STRING,

@@ -1,4 +1,4 @@
-#include "store/text/spans.h"
+#include "store/text/shapes.h"
 
 #include "store/event/plain.h"
 #include "store/event/reference.h"
@@ -24,7 +24,7 @@ is_word_character (gunichar c)
 }
 
 bool
-span_is_inside_word (gunichar c)
+shape_is_inside_word (gunichar c)
 {
   return (c == '_' || g_unichar_isalnum (c)) && !g_unichar_iswide (c);
 }
@@ -43,7 +43,7 @@ url_takes (UrlScan *scan, gunichar c)
 
   if (c >= 0x80) {
     /* Chinese and Japanese go on without a space, as in "example.comです". */
-    bool leaves_host = !scan->past_host && g_unichar_iswide (c) && span_is_inside_word (previous);
+    bool leaves_host = !scan->past_host && g_unichar_iswide (c) && shape_is_inside_word (previous);
     return !leaves_host && (g_unichar_isalnum (c) || g_unichar_ismark (c));
   }
   if (c == '/' || c == '?' || c == '#')
@@ -56,7 +56,7 @@ url_takes (UrlScan *scan, gunichar c)
 }
 
 size_t
-span_url (Text text)
+shape_url (Text text)
 {
   size_t host = plain_has_prefix (text, "https://")  ? 8
                 : plain_has_prefix (text, "http://") ? 7
@@ -76,7 +76,7 @@ span_url (Text text)
 }
 
 size_t
-span_hashtag (Text text)
+shape_hashtag (Text text)
 {
   if (!plain_has_prefix (text, "#"))
     return 0;
@@ -94,7 +94,7 @@ span_hashtag (Text text)
 }
 
 size_t
-span_code (Text text)
+shape_code (Text text)
 {
   size_t limit = 0;
   if (plain_has_prefix (text, "npub1") || plain_has_prefix (text, "note1"))
@@ -110,7 +110,7 @@ span_code (Text text)
 }
 
 size_t
-span_tag_number (Text text, size_t *number)
+shape_tag_number (Text text, size_t *number)
 {
   if (!plain_has_prefix (text, "#["))
     return 0;
@@ -123,7 +123,7 @@ span_tag_number (Text text, size_t *number)
 }
 
 size_t
-span_shortcode (Text text)
+shape_shortcode (Text text)
 {
   if (!plain_has_prefix (text, ":"))
     return 0;

@@ -1,4 +1,4 @@
-#include "store/views/view-call.h"
+#include "store/views/json/view-call.h"
 
 #include "store/stated-limits.h"
 

@@ -1,4 +1,4 @@
-#include "relay/wire/envelope-private.h"
+#include "relay/wire/message-private.h"
 
 #include <openssl/crypto.h>
 
@@ -11,8 +11,8 @@ enum {
 };
 
 json_t *
-envelope_parse (Text json, const char *const *verbs, size_t verb_count, unsigned *verb,
-                GError **error)
+message_parse (Text json, const char *const *verbs, size_t verb_count, unsigned *verb,
+               GError **error)
 {
   if (json.length > LIMIT_MESSAGE_BYTES) {
     roost_set_error (error, ROOST_ERROR_LIMIT, "a message may have at most %d MiB",
@@ -41,7 +41,7 @@ envelope_parse (Text json, const char *const *verbs, size_t verb_count, unsigned
 }
 
 bool
-envelope_read_subscription (const json_t *array, char **out, GError **error)
+message_read_subscription (const json_t *array, char **out, GError **error)
 {
   const json_t *element = json_array_get (array, 1);
   Text id = json_string_text (element);
@@ -58,7 +58,7 @@ envelope_read_subscription (const json_t *array, char **out, GError **error)
 }
 
 bool
-envelope_read_frame (const json_t *array, size_t index, GBytes **out, GError **error)
+message_read_frame (const json_t *array, size_t index, GBytes **out, GError **error)
 {
   Text hex = json_string_text (json_array_get (array, index));
   size_t size = hex.length / 2;
@@ -73,7 +73,7 @@ envelope_read_frame (const json_t *array, size_t index, GBytes **out, GError **e
 }
 
 void
-envelope_begin (GString *out, const char *verb, const char *first)
+message_begin (GString *out, const char *verb, const char *first)
 {
   append_literal (out, "[\"");
   append_bytes (out, verb, strlen (verb));
@@ -85,7 +85,7 @@ envelope_begin (GString *out, const char *verb, const char *first)
 }
 
 void
-envelope_end_with_event (GString *out, const Event *event)
+message_end_with_event (GString *out, const Event *event)
 {
   g_string_append_c (out, ',');
   event_append_json (event, out);
@@ -93,7 +93,7 @@ envelope_end_with_event (GString *out, const Event *event)
 }
 
 void
-envelope_end_with_frame (GString *out, GBytes *frame)
+message_end_with_frame (GString *out, GBytes *frame)
 {
   size_t size;
   const uint8_t *bytes = g_bytes_get_data (frame, &size);

@@ -47,7 +47,7 @@ typedef struct {
   bool hurried;
   bool verified;
   unsigned written; /* how many items the writer has dealt with */
-} Batch;
+} ItemBatch;
 
 void item_free (Item *item);
 
@@ -61,4 +61,4 @@ void item_fail_write (Item *item, const GError *cause);
 bool item_verify_alone (Item *item);
 
 /* Leaves the items alone. */
-void batch_free (Batch *batch);
+void item_batch_free (ItemBatch *batch);

@@ -5,19 +5,19 @@
 #include "store/event/event.h"
 
 /* An http or https URL, without the punctuation of the sentence around it. */
-size_t span_url (Text text);
+size_t shape_url (Text text);
 
 /* A # and a word that holds a letter. */
-size_t span_hashtag (Text text);
+size_t shape_hashtag (Text text);
 
 /* Whether @c joins what follows it into one word, in a script that puts spaces between words. */
-bool span_is_inside_word (gunichar c);
+bool shape_is_inside_word (gunichar c);
 
 /* What looks like a NIP-19 code for a person or an event. */
-size_t span_code (Text text);
+size_t shape_code (Text text);
 
 /* "#[n]" */
-size_t span_tag_number (Text text, size_t *number);
+size_t shape_tag_number (Text text, size_t *number);
 
 /* ":name:" */
-size_t span_shortcode (Text text);
+size_t shape_shortcode (Text text);

@@ -4,18 +4,18 @@
 #include "store/event/json-string.h"
 
 /* Parses @json and finds its verb in @verbs, whose entry 0 is not looked at. */
-json_t *envelope_parse (Text json, const char *const *verbs, size_t verb_count, unsigned *verb,
-                        GError **error);
+json_t *message_parse (Text json, const char *const *verbs, size_t verb_count, unsigned *verb,
+                       GError **error);
 
 /* Element 1. @out is also set for an id that is refused, as long as it can be sent back. */
-bool envelope_read_subscription (const json_t *array, char **out, GError **error);
+bool message_read_subscription (const json_t *array, char **out, GError **error);
 
 /* The negentropy frame that element @index holds in hex. */
-bool envelope_read_frame (const json_t *array, size_t index, GBytes **out, GError **error);
+bool message_read_frame (const json_t *array, size_t index, GBytes **out, GError **error);
 
 /* Appends the opening bracket and @verb, then @first as a string unless it is NULL. */
-void envelope_begin (GString *out, const char *verb, const char *first);
+void message_begin (GString *out, const char *verb, const char *first);
 
 /* Each of these appends the last element and the closing bracket. */
-void envelope_end_with_event (GString *out, const Event *event);
-void envelope_end_with_frame (GString *out, GBytes *frame);
+void message_end_with_event (GString *out, const Event *event);
+void message_end_with_frame (GString *out, GBytes *frame);

@@ -1,6 +1,6 @@
 /* Laying out a thread takes all of it, so the layout is kept from one page to the next. It holds no
  * event: each is looked up as it is listed, and one that has gone meanwhile shows as missing. */
-#include "store/views/thread-page.h"
+#include "store/views/json/thread-page.h"
 
 #include "store/views/thread.h"
 

@@ -1,11 +1,11 @@
-#include "store/views/commands.h"
+#include "store/views/json/commands.h"
 
 #include "store/event/json-string.h"
 #include "store/views/follow-sets.h"
+#include "store/views/json/thread-page.h"
+#include "store/views/json/view-call.h"
 #include "store/views/note.h"
 #include "store/views/people.h"
-#include "store/views/thread-page.h"
-#include "store/views/view-call.h"
 
 static bool
 read_content (const ViewCall *call, TimelineContent *out, GError **error)

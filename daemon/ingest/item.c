@@ -1,4 +1,4 @@
-#include "daemon/ingest/batch.h"
+#include "daemon/ingest/item.h"
 
 /* A few of the biggest batches, so that the failed ones stay a small part of a sender's work. */
 #define PROBATION_SIGNATURES (256 << 10)
@@ -40,7 +40,7 @@ item_verify_alone (Item *item)
 }
 
 void
-batch_free (Batch *batch)
+item_batch_free (ItemBatch *batch)
 {
   g_ptr_array_unref (batch->items);
   g_free (batch);

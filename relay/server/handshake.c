@@ -106,7 +106,7 @@ is_own_address (struct lws *wsi, const char *name)
 }
 
 char *
-http_get_own_host (Listener *listener, struct lws *wsi)
+handshake_get_own_host (Listener *listener, struct lws *wsi)
 {
   g_autofree char *header = get_header (wsi, WSI_TOKEN_HOST);
   g_autofree char *name = host_name (header);
@@ -141,13 +141,13 @@ allows_origin (Listener *listener, const char *header, const char *host)
 }
 
 int
-http_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol)
+handshake_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol)
 {
   g_autofree char *host = get_header (wsi, WSI_TOKEN_HOST);
   g_autofree char *origin = get_header (wsi, WSI_TOKEN_ORIGIN);
 
   if (g_ascii_strcasecmp (protocol, "websocket") != 0)
-    return http_answer (listener, wsi);
+    return handshake_answer (listener, wsi);
   if (!allows_host (listener, host))
     return respond (wsi, "403 Forbidden", TEXT_HEADERS, WRONG_HOST);
   if (!allows_origin (listener, origin, host))
@@ -156,7 +156,7 @@ http_confirm_upgrade (Listener *listener, struct lws *wsi, const char *protocol)
 }
 
 int
-http_answer (Listener *listener, struct lws *wsi)
+handshake_answer (Listener *listener, struct lws *wsi)
 {
   g_autofree char *host = get_header (wsi, WSI_TOKEN_HOST);
   g_autofree char *accept = get_header (wsi, WSI_TOKEN_HTTP_ACCEPT);

@@ -1,4 +1,4 @@
-#include "store/views/render.h"
+#include "store/views/json/render.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Running a view command and paging its result. Only for this folder. */
 #pragma once
 
-#include "store/views/arguments.h"
-#include "store/views/commands.h"
-#include "store/views/render.h"
+#include "store/views/json/arguments.h"
+#include "store/views/json/commands.h"
+#include "store/views/json/render.h"
 
 /* One run of a command. */
 typedef struct {
