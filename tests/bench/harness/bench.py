@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 import subprocess
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -121,10 +122,14 @@ class Bench:
             yield process
 
     @contextmanager
-    def daemon(self) -> Iterator[Daemon]:
+    def daemon(self, settled: bool = True) -> Iterator[Daemon]:
+        """A settled one has finished checking the store, which it does at every start."""
         port, socket = free_port(), self.store() / "roostd.sock"
         command = [self.roostd, "--data-dir", self.store(), "--offline", "--listen", str(port)]
         with self._serving(command, socket, port) as process:
+            status = self.roost("status", "--json")
+            while settled and json.loads(output_of(status))["upkeep"]["busy"]:
+                time.sleep(0.05)
             yield Daemon(process.pid, socket, port)
 
     @contextmanager

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 from pathlib import Path
 
-from . import reader, reading, serving, writing
+from . import chart, reader, reading, serving, writing
 from .bench import ROOST, Bench
 from .programs import Failure
 from .report import Report
@@ -84,6 +84,7 @@ def parse_options() -> Namespace:
     add("--build", type=absolute, metavar="DIR", help="use these programs and build nothing")
     add("--work", type=absolute, metavar="DIR", help="keep and reuse workloads and stores here")
     add("--json", type=Path, metavar="FILE", help="also write all figures here")
+    add("--chart", type=Path, metavar="FILE", help="draw the ratios against the peers, as SVG")
     options = parser.parse_args()
     if options.requests < 2:
         parser.error("--requests is at least 2")
@@ -153,6 +154,8 @@ def main() -> int:
     report.print_targets()
     if options.json:
         options.json.write_text(json.dumps(report.to_json(), indent=1))
+    if options.chart:
+        options.chart.write_text(chart.draw(report, options.sizes[-1]))
     for fault in report.faults:
         print(f"tests/bench/run: {fault}", file=sys.stderr)
     return 1 if report.faults else 0

@@ -30,7 +30,8 @@ def start(bench: Bench) -> None:
     bench.store()
     for _ in range(STARTS):
         began = time.perf_counter()
-        with asker(bench, SOCKET) as ask:
+        with (bench.daemon(settled=False) as daemon,
+              timer([bench.timer, "remote", daemon.socket]) as ask):
             ask(shapes.request(limit=1))
             times.append(time.perf_counter() - began)
     bench.report.add(table, "From its start to a first answer", "time", median(times))
