@@ -5,6 +5,12 @@
 #define NO_CURSOR UINT32_MAX
 #define FIRST_STREAM (UINT32_MAX / 2)
 
+enum {
+  PREFETCH_KEYS = 8,
+  PREFETCH_BYTES = 384, /* most records whole */
+  CACHE_LINE_BYTES = 64,
+};
+
 typedef struct {
   Hit hit;
   uint32_t cursor; /* the range, or from FIRST_STREAM up the stream, that it came from */
@@ -60,6 +66,18 @@ hints_fit (const Merge *merge, const uint8_t *key)
           kind_set_contains (merge->kinds, (uint16_t) field (key, merge->kind, 2)));
 }
 
+/* The log is far larger than the CPU's caches, and waiting for it is most of what a hit costs. */
+static inline void
+prefetch_ahead (const Merge *merge, const KeyCursor *cursor)
+{
+  const uint8_t *key = cursor->key + PREFETCH_KEYS * cursor->width;
+  if (key >= cursor->end || !hints_fit (merge, key))
+    return;
+  const uint8_t *record = merge->log->map + field (key, merge->offset, 5);
+  for (size_t at = 0; at < PREFETCH_BYTES; at += CACHE_LINE_BYTES)
+    __builtin_prefetch (record + at);
+}
+
 /* Moves on to a key whose hints fit, but not out of the window: one range must not run far ahead of
  * the others, nor keep the planner from changing its mind. */
 static Hit
@@ -75,6 +93,7 @@ find_hit (Merge *merge, KeyCursor *cursor)
 
   Hit hit = { field (key, merge->rank, 8), fits ? field (key, merge->offset, 5) : 0 };
   __builtin_prefetch (merge->log->map + hit.offset);
+  prefetch_ahead (merge, cursor);
   return hit;
 }
 
