@@ -124,15 +124,16 @@ def test_new_notes_wait_behind_the_pill(session, relay):
     assert [name for name, _ in rows[:3]] == ["Bob: newest", "Ann Heron: note 0.", "Bob: late"]
 
 
-def test_the_pill_counts_a_stream_of_notes(session, relay):
-    """A pill that changed while the list was laid out made GTK warn, which fails any test."""
-    settle(session, *notes(20))
-    reader = session.read(online=True)
-    before = wait_for_top(reader, "note 0.")
-    for count in range(1, 5):
-        relay.publish(BOB.event(1, f"live {count}"))
+def test_the_pill_counts_a_stream_of_notes(session):
+    """A change of the pill, then one of the list alone, made GTK warn, which fails any test."""
+    settle(session, *notes(30))
+    reader = session.read()
+    reader.note("note 0.")
+    for count in range(1, 6):
+        session.store(BOB.event(1, f"live {count}"))
         reader.find(f"{count} new", "push button")
-    assert wait_for_top(reader, "note 0.") == before
+        session.store(BOB.event(1, "out of sight", created_at=NOW - 1000 - count))
+        time.sleep(0.8)  # Nothing shows that it has come. Too short a pause cannot fail the test.
 
 
 def test_older_notes_are_fetched_at_the_end(session, relay):
