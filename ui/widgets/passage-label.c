@@ -42,10 +42,10 @@ highlight_matches (const SearchTerms *terms, const char *text)
       terms != NULL ? search_terms_find_ranges (terms, text_of (text)) : NULL;
   for (guint i = 0; ranges != NULL && i < ranges->len; i++) {
     MatchRange range = g_array_index (ranges, MatchRange, i);
-    /* A see-through yellow suits both styles. */
+    /* A faint yellow suits both styles, and leaves a link readable. */
     add_attribute (list, pango_attr_background_new (0xf6f6, 0xd3d3, 0x2d2d), range.start,
                    range.end);
-    add_attribute (list, pango_attr_background_alpha_new (0x6000), range.start, range.end);
+    add_attribute (list, pango_attr_background_alpha_new (0x4000), range.start, range.end);
   }
   return list;
 }
