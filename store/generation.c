@@ -1,18 +1,22 @@
 #include "store/generation.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "store/system/disk.h"
+#include "store/system/unix-time.h"
 
 #define PUBLISHED_PREFIX "generation-"
 #define UNFINISHED_PREFIX "unfinished-generation-"
 #define LOG_NAME "events.log"
 #define INDEX_NAME "index.mdb"
+#define NOTICE_NAME "retired" /* one byte, which readers map */
 
 static char *
 published_path (const char *root, uint64_t number)
@@ -46,11 +50,37 @@ list_names (const char *root, GError **error)
   return names;
 }
 
+static bool
+write_notice (const char *folder, bool is_retired, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, NOTICE_NAME, NULL);
+  int fd = open (path, O_WRONLY | O_CLOEXEC | (is_retired ? 0 : O_CREAT), 0600);
+  bool written = (fd < 0 ? is_retired && errno == ENOENT : disk_write (fd, &is_retired, 1, 0)) ||
+                 roost_fail_errno (error, errno, "cannot write %s", path);
+  if (fd >= 0)
+    close (fd);
+  return written;
+}
+
+/* NULL if a power cut has lost it, as it is never synced. */
+static const volatile uint8_t *
+map_notice (const char *folder)
+{
+  g_autofree char *path = g_build_filename (folder, NOTICE_NAME, NULL);
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return NULL;
+  void *map =
+      lseek (fd, 0, SEEK_END) > 0 ? mmap (NULL, 1, PROT_READ, MAP_SHARED, fd, 0) : MAP_FAILED;
+  close (fd);
+  return map != MAP_FAILED ? map : NULL;
+}
+
 /* Deletes only files that are ours, the log first, since that is what readers look for. */
 static bool
 remove_folder (const char *path, GError **error)
 {
-  static const char *const names[] = { LOG_NAME, INDEX_NAME, INDEX_NAME "-lock" };
+  static const char *const names[] = { LOG_NAME, INDEX_NAME, INDEX_NAME "-lock", NOTICE_NAME };
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++) {
     g_autofree char *file = g_build_filename (path, names[i], NULL);
     if (unlink (file) != 0 && errno != ENOENT)
@@ -104,6 +134,7 @@ Generation *
 generation_open (const char *root, uint64_t number, bool writable, GError **error)
 {
   g_autoptr (Generation) generation = generation_new (root, published_path (root, number), number);
+  generation->notice = map_notice (generation->path);
   return open_log (generation, writable, error) ? g_steal_pointer (&generation) : NULL;
 }
 
@@ -160,7 +191,8 @@ generation_create (const char *root, const Generation *share_log_with, GError **
   }
 
   g_autoptr (Generation) generation = generation_new (root, g_steal_pointer (&path), 0);
-  if (!make_log (generation, share_log_with, error) || !open_log (generation, true, error))
+  if (!write_notice (generation->path, false, error) ||
+      !make_log (generation, share_log_with, error) || !open_log (generation, true, error))
     return NULL;
 
   g_autofree char *index_path = g_build_filename (generation->path, INDEX_NAME, NULL);
@@ -183,6 +215,8 @@ generation_unref (Generation *generation)
 
   g_clear_pointer (&generation->index, index_free);
   g_clear_pointer (&generation->log, log_free);
+  if (generation->notice != NULL)
+    munmap ((void *) generation->notice, 1);
   if (generation->number == 0)
     remove_folder (generation->path, NULL); /* else the next writer does */
   g_free (generation->path);
@@ -216,7 +250,7 @@ remove_folders (const char *root, uint64_t number, GError **error)
     bool goes = number == 0 ? g_str_has_prefix (name, UNFINISHED_PREFIX)
                             : number_of (name) != 0 && number_of (name) < number;
     g_autofree char *path = g_build_filename (root, name, NULL);
-    if (goes && !remove_folder (path, error))
+    if (goes && !((number == 0 || write_notice (path, true, error)) && remove_folder (path, error)))
       return false;
   }
   return names != NULL;
@@ -236,8 +270,13 @@ generation_remove_unfinished (const char *root, GError **error)
 }
 
 bool
-generation_is_retired (const Generation *generation)
+generation_is_retired (Generation *generation)
 {
+  int64_t now = unix_time_now ();
+  if (generation->notice != NULL && *generation->notice == 0 && now == generation->seen_at)
+    return false;
+  generation->seen_at = now;
+
   char path[PATH_MAX];
   struct stat file;
   g_strlcpy (path, generation->path, sizeof path);

@@ -19,6 +19,8 @@ typedef struct {
   uint64_t number;  /* 0 until it is published */
   uint64_t opening; /* random; tells this opening from any other, even at the same address */
   ino_t log_inode;
+  const volatile uint8_t *notice; /* not 0 once the log is about to be deleted; may be NULL */
+  int64_t seen_at;                /* when the log was last looked for */
   Log *log;
   Index *index; /* NULL until generation_open_index() succeeds */
 } Generation;
@@ -50,5 +52,6 @@ bool generation_retire_older (const Generation *generation, GError **error);
 /* Deletes what a crash left unpublished. Only for the holder of the writer's lock. */
 bool generation_remove_unfinished (const char *root, GError **error);
 
-/* Whether the writer has moved on. Costs one stat(). */
-bool generation_is_retired (const Generation *generation);
+/* Whether the writer has moved on. It asks the file system only if the writer has given notice, or
+ * once a second in case the user has deleted the store. One thread at a time. */
+bool generation_is_retired (Generation *generation);

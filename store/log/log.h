@@ -40,6 +40,14 @@ log_offset_of (const Log *log, const void *record)
   return (uint64_t) ((const uint8_t *) record - log->map);
 }
 
+/* Asks the CPU for as much as most records have. @offset may be anything. */
+static inline void
+log_prefetch (const Log *log, uint64_t offset)
+{
+  for (size_t at = 0; at < 512; at += 64)
+    __builtin_prefetch ((const void *) ((uintptr_t) log->map + offset + at));
+}
+
 /* The record at @offset if its size keeps it within @end, or NULL. Its checksum is not read. */
 static inline const RecordHead *
 log_peek (const Log *log, uint64_t offset, uint64_t end)

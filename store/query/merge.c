@@ -5,12 +5,6 @@
 #define NO_CURSOR UINT32_MAX
 #define FIRST_STREAM (UINT32_MAX / 2)
 
-enum {
-  PREFETCH_KEYS = 8,
-  PREFETCH_BYTES = 384, /* most records whole */
-  CACHE_LINE_BYTES = 64,
-};
-
 typedef struct {
   Hit hit;
   uint32_t cursor; /* the range, or from FIRST_STREAM up the stream, that it came from */
@@ -25,6 +19,7 @@ merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_ra
     .log = log,
     .first_rank = first_rank,
     .last_rank = last_rank,
+    .reach = MERGE_AHEAD,
     .cursors = cursors ? g_array_set_size (cursors, 0)
                        : g_array_sized_new (false, false, sizeof (KeyCursor), 8),
     .heap = heap ? g_array_set_size (heap, 0) : g_array_sized_new (false, false, sizeof (Entry), 8),
@@ -66,18 +61,6 @@ hints_fit (const Merge *merge, const uint8_t *key)
           kind_set_contains (merge->kinds, (uint16_t) field (key, merge->kind, 2)));
 }
 
-/* The log is far larger than the CPU's caches, and waiting for it is most of what a hit costs. */
-static inline void
-prefetch_ahead (const Merge *merge, const KeyCursor *cursor)
-{
-  const uint8_t *key = cursor->key + PREFETCH_KEYS * cursor->width;
-  if (key >= cursor->end || !hints_fit (merge, key))
-    return;
-  const uint8_t *record = merge->log->map + field (key, merge->offset, 5);
-  for (size_t at = 0; at < PREFETCH_BYTES; at += CACHE_LINE_BYTES)
-    __builtin_prefetch (record + at);
-}
-
 /* Moves on to a key whose hints fit, but not out of the window: one range must not run far ahead of
  * the others, nor keep the planner from changing its mind. */
 static Hit
@@ -91,10 +74,7 @@ find_hit (Merge *merge, KeyCursor *cursor)
   cursor->key = key;
   merge->cost += COST_HIT + passed * COST_KEY;
 
-  Hit hit = { field (key, merge->rank, 8), fits ? field (key, merge->offset, 5) : 0 };
-  __builtin_prefetch (merge->log->map + hit.offset);
-  prefetch_ahead (merge, cursor);
-  return hit;
+  return (Hit){ field (key, merge->rank, 8), fits ? field (key, merge->offset, 5) : 0 };
 }
 
 static void
@@ -156,22 +136,6 @@ sift_down (Entry *heap, size_t count, size_t place)
   heap[place] = entry;
 }
 
-bool
-merge_peek (Merge *merge, Hit *out)
-{
-  Entry *heap = (Entry *) merge->heap->data;
-  size_t count = merge->heap->len;
-  if (!merge->is_ordered) {
-    for (size_t place = count / 2; place-- > 0;)
-      sift_down (heap, count, place);
-    merge->is_ordered = true;
-  }
-
-  if (count > 0)
-    *out = heap[0].hit;
-  return count > 0;
-}
-
 /* Replaces @entry with the next of its range, if there is one. */
 static bool
 advance (Merge *merge, Entry *entry, IndexTxn *txn)
@@ -190,15 +154,45 @@ advance (Merge *merge, Entry *entry, IndexTxn *txn)
   return entry->hit.rank <= merge->last_rank;
 }
 
-void
-merge_pop (Merge *merge, IndexTxn *txn)
+static Hit
+take_from_heap (Merge *merge, IndexTxn *txn)
 {
   Entry *heap = (Entry *) merge->heap->data;
   size_t count = merge->heap->len;
+  if (!merge->is_ordered) {
+    for (size_t place = count / 2; place-- > 0;)
+      sift_down (heap, count, place);
+    merge->is_ordered = true;
+  }
+
+  Hit hit = heap[0].hit;
   if (!advance (merge, &heap[0], txn)) {
     heap[0] = heap[--count];
     g_array_set_size (merge->heap, (unsigned) count);
   }
   if (count > 1)
     sift_down (heap, count, 0);
+  return hit;
+}
+
+/* Waiting for the log is most of what a hit costs, so several are asked for at once. A step that
+ * found nothing ends the run, since the next hit may be far off. */
+static void
+read_ahead (Merge *merge, IndexTxn *txn)
+{
+  while (merge->queued - merge->taken < merge->reach && merge->heap->len > 0 &&
+         (merge->queued == merge->taken ||
+          merge->ahead[(merge->queued - 1) % MERGE_AHEAD].offset != 0)) {
+    Hit hit = take_from_heap (merge, txn);
+    log_prefetch (merge->log, hit.offset);
+    merge->ahead[merge->queued++ % MERGE_AHEAD] = hit;
+  }
+}
+
+bool
+merge_peek (Merge *merge, IndexTxn *txn, Hit *out)
+{
+  read_ahead (merge, txn);
+  *out = merge->ahead[merge->taken % MERGE_AHEAD];
+  return merge->taken < merge->queued;
 }

@@ -13,6 +13,8 @@ typedef struct {
   uint64_t offset; /* 0 for a step that only passed over keys, up to this rank */
 } Hit;
 
+#define MERGE_AHEAD 16
+
 typedef struct Merge Merge;
 
 /* Hits in order of rank from something other than an index range; the start of a larger struct. */
@@ -33,6 +35,9 @@ struct Merge {
   GPtrArray *streams; /* NULL while there are none */
   GArray *heap;
   bool is_ordered;
+  Hit ahead[MERGE_AHEAD]; /* a ring of those that have left the heap */
+  size_t queued, taken;
+  size_t reach;  /* how far to read ahead, from 1 up to MERGE_AHEAD */
   uint64_t cost; /* of the work so far; see cost.h */
 };
 
@@ -55,7 +60,11 @@ void merge_add_hit (Merge *merge, Hit hit);
 void merge_add_stream (Merge *merge, Stream *stream, uint64_t rank);
 
 /* False if there are no more hits. */
-bool merge_peek (Merge *merge, Hit *out);
+bool merge_peek (Merge *merge, IndexTxn *txn, Hit *out);
 
 /* After a successful merge_peek(). */
-void merge_pop (Merge *merge, IndexTxn *txn);
+static inline void
+merge_pop (Merge *merge)
+{
+  merge->taken++;
+}

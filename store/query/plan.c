@@ -79,14 +79,28 @@ planner_clear (Planner *planner)
   g_clear_pointer (&planner->plans, g_free);
 }
 
+/* All seeks come first, so that the records are on their way by the time that they are read. */
 static void
 open_ids (const KeySet *ids, Snapshot *snapshot, Merge *merge)
 {
+  g_autoptr (GArray) offsets =
+      g_array_sized_new (false, false, sizeof (uint64_t), (unsigned) ids->count);
   for (size_t i = 0; i < ids->count; i++) {
-    const Event *event = snapshot_find_held (snapshot, &ids->items[i]);
+    KeyCursor cursor;
+    KeyFields from = { { [FIELD_DIGEST] = key_digest (&ids->items[i]) } };
+    for (bool more = key_cursor_seek (&cursor, &snapshot->txn, KEYS_ID, &from, FIELD_OFFSET); more;
+         more = key_cursor_next (&cursor, &snapshot->txn)) {
+      uint64_t offset = key_cursor_get (&cursor, FIELD_OFFSET);
+      log_prefetch (snapshot->log, offset);
+      g_array_append_val (offsets, offset);
+    }
+  }
+
+  for (size_t i = 0; i < offsets->len; i++) {
+    uint64_t offset = g_array_index (offsets, uint64_t, i);
+    const Event *event = snapshot_peek (snapshot, offset);
     if (event != NULL)
-      merge_add_hit (merge, (Hit){ key_rank (event->created_at, &event->id),
-                                   log_offset_of (snapshot->log, event) });
+      merge_add_hit (merge, (Hit){ key_rank (event->created_at, &event->id), offset });
   }
 }
 

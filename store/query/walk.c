@@ -63,7 +63,8 @@ static bool
 take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
 {
   Hit hit;
-  if (!merge_peek (&walk->merge, &hit))
+  walk->merge.reach = MIN (walk->wanted, MERGE_AHEAD);
+  if (!merge_peek (&walk->merge, &snapshot->txn, &hit))
     return false;
 
   *out = NULL;
@@ -74,8 +75,8 @@ take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
       *out = event;
     else if (event != NULL && event != *out)
       g_ptr_array_add (walk->tied, (void *) event);
-    merge_pop (&walk->merge, &snapshot->txn);
-  } while (merge_peek (&walk->merge, &hit) && hit.rank == walk->first_rank);
+    merge_pop (&walk->merge);
+  } while (merge_peek (&walk->merge, &snapshot->txn, &hit) && hit.rank == walk->first_rank);
 
   if (walk->tied->len > 0) {
     g_ptr_array_add (walk->tied, (void *) *out);
