@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 from statistics import geometric_mean, median
 
@@ -145,7 +147,12 @@ def search(bench: Bench) -> None:
 
 
 def views(bench: Bench) -> None:
-    time_shapes(bench, "Views", shapes.views, [CLI, SOCKET])
+    """Some of the sample is deleted or expired, and has no thread to show."""
+    wanted = compact_json({"ids": [event["id"] for event in bench.corpus.sample], "kinds": [1]})
+    held = subprocess.run(bench.roost("req", "-"), input=wanted.encode(), check=True,
+                          stdout=subprocess.PIPE).stdout.splitlines()
+    corpus = replace(bench.corpus, sample=list(map(json.loads, held)))
+    time_shapes(bench, "Views", lambda _, dice: shapes.views(corpus, dice), [CLI, SOCKET])
 
 
 def key_values(bench: Bench) -> None:

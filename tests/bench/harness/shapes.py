@@ -113,8 +113,7 @@ def searches(corpus: Corpus, dice: Random) -> Shapes:
 
 
 def views(corpus: Corpus, dice: Random) -> Shapes:
-    notes = [event["id"] for event in corpus.sample if event["kind"] == 1
-             and all(tag[0] != "expiration" for tag in event["tags"])]
+    notes = [event["id"] for event in corpus.sample]
     return {
         "feed": lambda: command("feed"),
         "mentions": lambda: command("mentions"),
