@@ -143,7 +143,7 @@ preview_prune (Cli *cli, Filter *filter, uint64_t *count, uint64_t *last_arrival
 static bool
 confirm_prune (Cli *cli, GError **error)
 {
-  g_string_append (cli->err->buffer, "Remove them for good, pinned ones too? [y/N] ");
+  g_string_append (cli->err->buffer, "Remove them, pinned ones too? [y/N] ");
   if (!output_flush (cli->err, error))
     return false;
 
