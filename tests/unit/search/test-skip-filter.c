@@ -120,7 +120,7 @@ scan_through_filter (Snapshot *snapshot, const Filter *filter, uint64_t *cost)
   merge_start (&merge, snapshot->log, key_rank (filter->until, &(EventId){ { 0 } }),
                key_rank (filter->since, &(EventId){ { 0 } }) | UINT32_MAX);
   skip_scan_open (filter->search, snapshot, &merge);
-  for (Hit hit; merge_peek (&merge, &hit); merge_pop (&merge, &snapshot->txn)) {
+  for (Hit hit; merge_peek (&merge, &snapshot->txn, &hit); merge_pop (&merge)) {
     if (hit.offset != 0 && !snapshot_is_dead (snapshot, hit.offset)) {
       EventPosition position = event_position (snapshot_peek (snapshot, hit.offset));
       g_array_append_val (positions, position);
