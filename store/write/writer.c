@@ -18,7 +18,7 @@
 #define LOCK_NAME "writer.lock"
 
 enum {
-  MOST_PENDING_KEYS = 5 << 20,
+  MOST_PENDING_KEYS = 4 << 20,
 };
 
 struct StoreWriter {
