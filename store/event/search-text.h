@@ -7,10 +7,16 @@
 #include "store/event/event.h"
 #include "store/event/kinds.h"
 
+/* Ascending. */
+static const uint16_t searched_kinds[] = { KIND_PROFILE, KIND_NOTE, KIND_COMMENT, KIND_ARTICLE };
+
 static inline bool
 kind_is_searched (uint16_t kind)
 {
-  return kind == KIND_NOTE || kind == KIND_COMMENT || kind == KIND_ARTICLE || kind == KIND_PROFILE;
+  for (size_t i = 0; i < G_N_ELEMENTS (searched_kinds); i++)
+    if (kind == searched_kinds[i])
+      return true;
+  return false;
 }
 
 /* Returns whether @event needs EVENT_FLAG_HAS_SEARCH_TEXT, and if so appends that text, folded:

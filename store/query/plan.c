@@ -1,7 +1,5 @@
 #include "store/query/plan.h"
 
-#include <inttypes.h>
-
 #include "store/event/search-text.h"
 #include "store/query/cost.h"
 #include "store/query/skip-scan.h"
@@ -20,10 +18,7 @@ enum {
   SEARCH_PRICE = 50 * COST_SEEK,
 };
 
-static const KindSet searched_kinds = {
-  (const uint16_t[]){ KIND_PROFILE, KIND_NOTE, KIND_COMMENT, KIND_ARTICLE },
-  4,
-};
+static const KindSet searched_kind_set = { searched_kinds, G_N_ELEMENTS (searched_kinds) };
 
 static void
 add_plan (Planner *planner, PlanType type, const TagCondition *tag, uint64_t price)
@@ -44,7 +39,7 @@ planner_init (Planner *planner, const Filter *filter)
     .plans = g_new (Plan, filter->tag_count + PLAN_TIME + 1),
   };
   if (filter->search != NULL && planner->kinds == NULL)
-    planner->kinds = &searched_kinds;
+    planner->kinds = &searched_kind_set;
   if (filter->search != NULL && planner->authors == NULL)
     planner->authors = search_terms_get_authors (filter->search);
 

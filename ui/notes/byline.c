@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "store/state/nip05-marks.h"
+#include "store/system/unix-time.h"
 #include "ui/model/idioms.h"
 #include "ui/text/wording.h"
 #include "ui/widgets/passage-label.h"
@@ -58,7 +59,7 @@ check_address (RoostByline *self)
   nip05_mark_get (roost_library_get_state (self->library), &self->person, self->address, &mark,
                   NULL);
   show_mark (self, mark.verified);
-  if (g_get_real_time () / G_USEC_PER_SEC < mark.ask_again_at)
+  if (unix_time_now () < mark.ask_again_at)
     return;
 
   json_t *arguments = json_pack ("{s:s, s:s}", "address", self->address, "pubkey",

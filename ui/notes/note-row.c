@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "store/system/unix-time.h"
 #include "ui/media/avatar.h"
 #include "ui/model/idioms.h"
 #include "ui/model/route.h"
@@ -44,7 +45,7 @@ show_note (RoostNoteRow *self, const NoteCard *card)
   bool is_quote = self->length == NOTE_LENGTH_QUOTED;
   const SearchTerms *terms =
       self->timeline != NULL ? timeline_get_search_terms (self->timeline) : NULL;
-  g_autofree char *age = wording_age (card->event->created_at, g_get_real_time () / G_USEC_PER_SEC);
+  g_autofree char *age = wording_age (card->event->created_at, unix_time_now ());
   gtk_label_set_text (self->age, age);
   roost_avatar_show (self->avatar, self->library, card->author,
                      is_quote ? QUOTE_AVATAR_SIZE : AVATAR_SIZE);

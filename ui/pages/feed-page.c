@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "store/event/kinds.h"
+#include "store/system/unix-time.h"
 #include "store/views/follow-sets.h"
 #include "ui/model/idioms.h"
 #include "ui/pages/feed-view.h"
@@ -180,7 +181,7 @@ static void
 fetch_latest (RoostPage *page)
 {
   json_t *arguments = describe_older (page);
-  json_object_set_new (arguments, "until", json_integer (g_get_real_time () / G_USEC_PER_SEC));
+  json_object_set_new (arguments, "until", json_integer (unix_time_now ()));
   roost_service_call (roost_library_get_service (roost_page_get_library (page)), "fetch-older",
                       arguments, NULL, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "store/system/unix-time.h"
 #include "ui/model/feed.h"
 #include "ui/model/idioms.h"
 #include "ui/model/reading-place.h"
@@ -124,8 +125,7 @@ ask_for_older (RoostFeedView *self)
 
   self->older = OLDER_ASKING;
   self->older_until = until;
-  json_object_set_new (arguments, "until",
-                       json_integer (until > 0 ? until : g_get_real_time () / G_USEC_PER_SEC));
+  json_object_set_new (arguments, "until", json_integer (until > 0 ? until : unix_time_now ()));
   roost_service_call (roost_library_get_service (self->library), "fetch-older", arguments,
                       cancel_and_renew (&self->asking), on_older_fetched, self);
 }
