@@ -8,8 +8,8 @@
 Snapshot *
 snapshot_new (Generation *generation, GError **error)
 {
-  g_autoptr (Snapshot) snapshot = g_new0 (Snapshot, 1);
-  snapshot->now = unix_time_now ();
+  g_autoptr (Snapshot) snapshot = g_new (Snapshot, 1);
+  *snapshot = (Snapshot){ .now = unix_time_now () };
   if (generation != NULL) {
     snapshot->generation = generation_ref (generation);
     snapshot->log = generation->log;
@@ -69,21 +69,10 @@ snapshot_list_kinds (Snapshot *snapshot, GError **error)
   return snapshot_check (snapshot, error) ? g_steal_pointer (&totals) : NULL;
 }
 
-static bool
-note_damage (Snapshot *snapshot, uint64_t offset)
+bool
+snapshot_note_damage (Snapshot *snapshot, uint64_t offset)
 {
   return snapshot->txn.failure == NULL && log_report_damage (offset, &snapshot->txn.failure);
-}
-
-/* A large commit adds keys before it takes effect, and removes others after. */
-static bool
-key_counts (Snapshot *snapshot, uint64_t offset)
-{
-  /* No commit, finished or not, has made such a key. */
-  if (offset >= snapshot->summary.log_synced)
-    return index_txn_note (&snapshot->txn, MDB_CORRUPTED);
-  return offset < snapshot->summary.log_length &&
-         !(snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset));
 }
 
 uint64_t
@@ -103,29 +92,9 @@ snapshot_count (Snapshot *snapshot, const KindSet *kinds)
        more = key_cursor_next (&cursor, &snapshot->txn)) {
     uint16_t kind = (uint16_t) key_cursor_get (&cursor, FIELD_KIND);
     count -= (kinds == NULL || kind_set_contains (kinds, kind)) &&
-             key_counts (snapshot, key_cursor_get (&cursor, FIELD_OFFSET));
+             snapshot_key_counts (snapshot, key_cursor_get (&cursor, FIELD_OFFSET));
   }
   return count;
-}
-
-const Event *
-snapshot_peek (Snapshot *snapshot, uint64_t offset)
-{
-  if (!key_counts (snapshot, offset))
-    return NULL;
-
-  const Event *event =
-      record_as_event (log_peek (snapshot->log, offset, snapshot->summary.log_length));
-  if (event == NULL)
-    note_damage (snapshot, offset);
-  return event;
-}
-
-bool
-snapshot_confirm (Snapshot *snapshot, const Event *event)
-{
-  return log_record_is_intact (snapshot->log, &event->head) ||
-         note_damage (snapshot, log_offset_of (snapshot->log, event));
 }
 
 const Event *
@@ -267,7 +236,7 @@ snapshot_walk_arrivals (Snapshot *snapshot, uint64_t after, EventFunc func, void
        offset += record->size) {
     record = log_read (snapshot->log, offset, end);
     if (record == NULL) {
-      note_damage (snapshot, offset);
+      snapshot_note_damage (snapshot, offset);
       break;
     }
 

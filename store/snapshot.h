@@ -26,19 +26,50 @@ snapshot_check (const Snapshot *snapshot, GError **error)
   return index_txn_check (&snapshot->txn, error);
 }
 
+/* Fails the snapshot for damage to the record at @offset, and returns false. */
+bool snapshot_note_damage (Snapshot *snapshot, uint64_t offset);
+
+/* Whether the event at @offset has been superseded or deleted. */
+bool snapshot_is_dead (Snapshot *snapshot, uint64_t offset);
+
+/* A large commit adds keys before it takes effect, and removes others after. */
+static inline bool
+snapshot_key_counts (Snapshot *snapshot, uint64_t offset)
+{
+  if (offset < snapshot->summary.log_length)
+    return !(snapshot->summary.dead_have_keys && snapshot_is_dead (snapshot, offset));
+
+  /* No commit, finished or not, has made such a key. */
+  return offset >= snapshot->summary.log_synced && index_txn_note (&snapshot->txn, MDB_CORRUPTED);
+}
+
 /* The event that an index key points to, or NULL if that key is too early or too late to count. It
  * is safe to read, but may be damaged: pass it to snapshot_confirm() before it leaves the store. */
-const Event *snapshot_peek (Snapshot *snapshot, uint64_t offset);
-bool snapshot_confirm (Snapshot *snapshot, const Event *event);
+static inline const Event *
+snapshot_peek (Snapshot *snapshot, uint64_t offset)
+{
+  if (!snapshot_key_counts (snapshot, offset))
+    return NULL;
+
+  const Event *event =
+      record_as_event (log_peek (snapshot->log, offset, snapshot->summary.log_length));
+  if (event == NULL)
+    snapshot_note_damage (snapshot, offset);
+  return event;
+}
+
+static inline bool
+snapshot_confirm (Snapshot *snapshot, const Event *event)
+{
+  return log_record_is_intact (snapshot->log, &event->head) ||
+         snapshot_note_damage (snapshot, log_offset_of (snapshot->log, event));
+}
 
 /* How many events of @kinds, or of any if it is NULL, are visible. It reads none of them. */
 uint64_t snapshot_count (Snapshot *snapshot, const KindSet *kinds);
 
 /* The event with @id, even if it has expired; or NULL. */
 const Event *snapshot_find_held (Snapshot *snapshot, const EventId *id);
-
-/* Whether the event at @offset has been superseded or deleted. */
-bool snapshot_is_dead (Snapshot *snapshot, uint64_t offset);
 
 bool snapshot_has_mark (Snapshot *snapshot, const Mark *mark);
 

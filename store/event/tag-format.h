@@ -79,3 +79,16 @@ tag_take (TagIter *tags, uint32_t *count, const uint8_t **strings)
   tags->next = at + size;
   return true;
 }
+
+/* Moves on to the next tag that is called @letter and has a value, and takes that. */
+static inline bool
+tag_take_value_of_letter (TagIter *tags, char letter, TagValue *out)
+{
+  uint32_t count;
+  for (const uint8_t *at; tag_take (tags, &count, &at);)
+    if (count > 1 && at[0] == sizeof letter + 1 && at[1] == (uint8_t) letter) {
+      at += 2;
+      return tag_string_take (&at, tags->next, out);
+    }
+  return false;
+}

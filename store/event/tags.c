@@ -35,9 +35,11 @@ tag_value_equal (TagValue a, TagValue b)
          (a.length == 0 || (a.data[0] == b.data[0] && memcmp (a.data, b.data, a.length) == 0));
 }
 
-static inline bool
-find_named (TagIter *tags, TagValue wanted, Tag *out)
+bool
+tag_iter_find (TagIter *tags, const char *name, Tag *out)
 {
+  Bytes32 scratch;
+  TagValue wanted = tag_value_from_text (text_of (name), &scratch);
   for (;;) {
     TagIter before = *tags;
     uint32_t count;
@@ -48,19 +50,6 @@ find_named (TagIter *tags, TagValue wanted, Tag *out)
     if (count > 1 && tag_string_take (&at, tags->next, &found) && tag_value_equal (found, wanted))
       return tag_iter_next (&before, out);
   }
-}
-
-bool
-tag_iter_find (TagIter *tags, const char *name, Tag *out)
-{
-  Bytes32 scratch;
-  return find_named (tags, tag_value_from_text (text_of (name), &scratch), out);
-}
-
-bool
-tag_iter_find_letter (TagIter *tags, char letter, Tag *out)
-{
-  return find_named (tags, (TagValue){ (const uint8_t *) &letter, 1, false }, out);
 }
 
 bool

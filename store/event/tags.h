@@ -30,7 +30,6 @@ bool tag_iter_next (TagIter *tags, Tag *out);
 
 /* Moves on to the next tag that is called @name and has a value. */
 bool tag_iter_find (TagIter *tags, const char *name, Tag *out);
-bool tag_iter_find_letter (TagIter *tags, char letter, Tag *out);
 
 /* String number @index of @tag, where 0 is the name; empty past the end. */
 TagValue tag_field (const Tag *tag, uint32_t index);

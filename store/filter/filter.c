@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "store/event/tag-format.h"
 #include "store/filter/search-terms.h"
 
 /* Sorts @items, drops the repeats and returns how many are left. */
@@ -26,7 +27,7 @@ compare_kinds (const void *a, const void *b)
   return *(const uint16_t *) a - *(const uint16_t *) b;
 }
 
-static int
+static inline int
 compare_tag_values (const void *a, const void *b)
 {
   const TagValue *left = a, *right = b;
@@ -35,15 +36,6 @@ compare_tag_values (const void *a, const void *b)
   if (left->length != right->length)
     return left->length < right->length ? -1 : 1;
   return memcmp (left->data, right->data, left->length);
-}
-
-bool
-kind_set_contains (const KindSet *set, uint16_t kind)
-{
-  const uint16_t *low = set->items;
-  for (size_t count = set->count; count > 1; count -= count / 2)
-    low += count / 2 * (low[count / 2] <= kind);
-  return set->count > 0 && *low == kind;
 }
 
 /* One block, in which their bytes follow the values. */
@@ -216,12 +208,14 @@ has_value (const TagCondition *condition, TagValue value)
          NULL;
 }
 
-static bool
+/* Not inlined, since most filters have no use for its stack frame. */
+G_GNUC_NO_INLINE static bool
 tag_condition_holds (const TagCondition *condition, const Event *event)
 {
-  Tag tag;
-  for (TagIter tags = event_tags (event); tag_iter_find_letter (&tags, condition->letter, &tag);)
-    if (has_value (condition, tag.value))
+  TagValue value;
+  for (TagIter tags = event_tags (event);
+       tag_take_value_of_letter (&tags, condition->letter, &value);)
+    if (has_value (condition, value))
       return true;
   return false;
 }

@@ -12,8 +12,11 @@ typedef struct SearchTerms SearchTerms; /* store/filter/search-terms.h */
 typedef struct {
   const Bytes32 *items;
   size_t count;
-  const uint64_t *hint_bits; /* about 64 bits an item, one of them set for each item's hint */
+  const uint64_t *hint_bits; /* a few words an item, in one of which its hint sets three bits */
   uint32_t hint_mask;
+  unsigned bucket_bits;
+  const uint32_t
+      *bucket_starts; /* where the items begin that have each value of those first bits */
 } KeySet;
 
 /* Sorted, without repeats. */
@@ -44,12 +47,20 @@ typedef struct {
   uint64_t limit;
 } Filter;
 
-/* False means that no item has this bytes32_hint(); true, that one probably has. */
+/* The bit for @hint in its word; @turn is 0, 1 or 2. */
+static inline uint64_t
+key_set_hint_bit (uint32_t hint, unsigned turn)
+{
+  return (uint64_t) 1 << ((hint >> (26 - 6 * turn)) % 64);
+}
+
+/* False means that no item has this bytes32_hint(); true, that one nearly surely has. */
 static inline bool
 key_set_may_contain (const KeySet *set, uint32_t hint)
 {
-  uint32_t bit = hint & set->hint_mask;
-  return (set->hint_bits[bit / 64] >> (bit % 64) & 1) != 0;
+  uint64_t word = set->hint_bits[hint & set->hint_mask];
+  return (word & key_set_hint_bit (hint, 0)) != 0 &&
+         (~word & (key_set_hint_bit (hint, 1) | key_set_hint_bit (hint, 2))) == 0;
 }
 
 KeySet *key_set_new (const Bytes32 *items, size_t count);
@@ -57,7 +68,14 @@ void key_set_free (KeySet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (KeySet, key_set_free)
 bool key_set_contains (const KeySet *set, const Bytes32 *item);
 
-bool kind_set_contains (const KindSet *set, uint16_t kind);
+static inline bool
+kind_set_contains (const KindSet *set, uint16_t kind)
+{
+  const uint16_t *low = set->items;
+  for (size_t count = set->count; count > 1; count -= count / 2)
+    low += count / 2 * (low[count / 2] <= kind);
+  return set->count > 0 && *low == kind;
+}
 
 /* A filter that matches everything. */
 Filter *filter_new (void);

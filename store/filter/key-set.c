@@ -44,42 +44,63 @@ sort_bucket (Bytes32 *items, size_t count)
     }
 }
 
-/* Keys are nearly uniform, so dealing them into buckets by their first bits leaves little to sort.
- * A general sort of a feed's authors would take longer than the feed's query. */
-static void
-sort_into (const Bytes32 *items, size_t count, Bytes32 *out)
+static inline size_t
+bucket_of (const KeySet *set, const Bytes32 *item)
 {
-  unsigned bits = MIN (g_bit_storage (count), MAX_BUCKET_BITS);
-  size_t buckets = (size_t) 1 << bits;
-  g_autofree uint32_t *next = g_new0 (uint32_t, buckets + 1);
+  return leading_bytes (item) >> (64 - set->bucket_bits);
+}
+
+/* Keys are nearly uniform, so dealing them into buckets by their first bits leaves little to sort,
+ * and little to search. A general sort of a feed's authors would take longer than its query. */
+static void
+fill (KeySet *set, const Bytes32 *items, size_t count)
+{
+  size_t buckets = (size_t) 1 << set->bucket_bits;
+  uint32_t *starts = (uint32_t *) set->bucket_starts;
+  uint64_t *hint_bits = (uint64_t *) set->hint_bits;
+  Bytes32 *out = (Bytes32 *) set->items;
 
   for (size_t i = 0; i < count; i++)
-    next[(leading_bytes (&items[i]) >> (64 - bits)) + 1]++;
-  for (size_t bucket = 1; bucket < buckets; bucket++)
-    next[bucket] += next[bucket - 1];
+    starts[bucket_of (set, &items[i])]++;
+  for (size_t bucket = 1; bucket <= buckets; bucket++)
+    starts[bucket] += starts[bucket - 1];
   for (size_t i = 0; i < count; i++)
-    out[next[leading_bytes (&items[i]) >> (64 - bits)]++] = items[i];
-  for (size_t bucket = 0, start = 0; bucket < buckets; start = next[bucket++])
-    sort_bucket (out + start, next[bucket] - start);
+    out[--starts[bucket_of (set, &items[i])]] = items[i];
+
+  for (size_t bucket = 0; bucket < buckets; bucket++) {
+    size_t start = starts[bucket], end = starts[bucket + 1];
+    sort_bucket (out + start, end - start);
+    starts[bucket] = (uint32_t) set->count;
+    for (size_t i = start; i < end; i++)
+      if (i == start || !bytes32_equal (&out[set->count - 1], &out[i]))
+        out[set->count++] = out[i];
+  }
+  starts[buckets] = (uint32_t) set->count;
+
+  for (size_t i = 0; i < set->count; i++) {
+    uint32_t hint = bytes32_hint (&out[i]);
+    for (unsigned turn = 0; turn < 3; turn++)
+      hint_bits[hint & set->hint_mask] |= key_set_hint_bit (hint, turn);
+  }
 }
 
 KeySet *
 key_set_new (const Bytes32 *items, size_t count)
 {
-  size_t words = (size_t) 1 << g_bit_storage (MAX (count, 1) - 1);
-  KeySet *set = g_malloc (sizeof *set + words * sizeof (uint64_t) + count * sizeof *items);
-  uint64_t *hint_bits = memset (set + 1, 0, words * sizeof (uint64_t));
-  Bytes32 *sorted = (Bytes32 *) (hint_bits + words);
-  *set = (KeySet){ .items = sorted, .hint_bits = hint_bits, .hint_mask = words * 64 - 1 };
+  unsigned bucket_bits = MIN (g_bit_storage (count), MAX_BUCKET_BITS);
+  size_t words = (size_t) 1 << g_bit_storage (2 * count);
+  size_t tables = words * sizeof (uint64_t) + (((size_t) 1 << bucket_bits) + 1) * sizeof (uint32_t);
 
-  sort_into (items, count, sorted);
-  for (size_t i = 0; i < count; i++) {
-    if (set->count > 0 && bytes32_equal (&sorted[set->count - 1], &sorted[i]))
-      continue;
-    uint32_t bit = bytes32_hint (&sorted[i]) & set->hint_mask;
-    hint_bits[bit / 64] |= (uint64_t) 1 << (bit % 64);
-    sorted[set->count++] = sorted[i];
-  }
+  KeySet *set = g_malloc (sizeof *set + tables + count * sizeof *items);
+  const uint64_t *hint_bits = memset (set + 1, 0, tables);
+  *set = (KeySet){
+    .items = (const Bytes32 *) ((const uint8_t *) hint_bits + tables),
+    .hint_bits = hint_bits,
+    .hint_mask = (uint32_t) words - 1,
+    .bucket_bits = bucket_bits,
+    .bucket_starts = (const uint32_t *) (hint_bits + words),
+  };
+  fill (set, items, count);
   return set;
 }
 
@@ -92,12 +113,13 @@ key_set_free (KeySet *set)
 bool
 key_set_contains (const KeySet *set, const Bytes32 *item)
 {
-  if (!key_set_may_contain (set, bytes32_hint (item)))
+  const uint32_t *start = &set->bucket_starts[bucket_of (set, item)];
+  if (start[0] == start[1])
     return false;
 
-  /* Narrows down to the last item that is not after @item, without a branch to mispredict. */
-  const Bytes32 *low = set->items;
-  for (size_t count = set->count; count > 1; count -= count / 2)
+  /* Narrows down to the last item that is not after @item. */
+  const Bytes32 *low = set->items + start[0];
+  for (size_t count = start[1] - start[0]; count > 1; count -= count / 2)
     low += count / 2 * !is_before (item, low + count / 2);
   return bytes32_equal (low, item);
 }

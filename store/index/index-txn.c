@@ -9,13 +9,18 @@ bool
 index_begin_read (Index *index, IndexTxn *txn, GError **error)
 {
   txn->index = index;
-  return index_check (environment_begin (index->env, false, &txn->lmdb), error);
+  txn->only_reads = true;
+  txn->lmdb = atomic_exchange (&index->spare_reader, NULL);
+  return index_check (txn->lmdb != NULL ? mdb_txn_renew (txn->lmdb)
+                                        : environment_begin (index->env, false, &txn->lmdb),
+                      error);
 }
 
 bool
 index_begin_write (Index *index, IndexTxn *txn, GError **error)
 {
   txn->index = index;
+  txn->only_reads = false;
   if (index->has_lost_writes)
     return index_report_unreadable (error, "a write to them failed");
   return index_check (environment_begin (index->env, true, &txn->lmdb), error);
@@ -55,17 +60,12 @@ void
 index_txn_clear (IndexTxn *txn)
 {
   close_cursors (txn);
+  if (txn->only_reads && txn->lmdb != NULL) {
+    mdb_txn_reset (txn->lmdb);
+    txn->lmdb = atomic_exchange (&txn->index->spare_reader, txn->lmdb);
+  }
   g_clear_pointer (&txn->lmdb, mdb_txn_abort);
   g_clear_error (&txn->failure);
-}
-
-bool
-index_txn_check (const IndexTxn *txn, GError **error)
-{
-  if (txn->failure == NULL)
-    return true;
-  g_propagate_error (error, g_error_copy (txn->failure));
-  return false;
 }
 
 bool
@@ -82,12 +82,6 @@ is_usable (const IndexTxn *txn)
   return txn->lmdb != NULL && txn->failure == NULL;
 }
 
-MDB_val
-index_set_holder (void)
-{
-  return (MDB_val){ 1, (void *) "k" };
-}
-
 MDB_cursor *
 index_txn_get_cursor (IndexTxn *txn, KeyTable table)
 {
@@ -97,27 +91,6 @@ index_txn_get_cursor (IndexTxn *txn, KeyTable table)
     index_txn_note (txn,
                     mdb_cursor_open (txn->lmdb, txn->index->keys[table], &txn->cursors[table]));
   return txn->cursors[table];
-}
-
-size_t
-index_txn_count (IndexTxn *txn, KeyTable table)
-{
-  MDB_stat stat;
-  return is_usable (txn) &&
-                 index_txn_note (txn, mdb_stat (txn->lmdb, txn->index->keys[table], &stat))
-             ? stat.ms_entries
-             : 0;
-}
-
-void
-index_txn_remove_key (IndexTxn *txn, KeyTable table, const uint8_t *key)
-{
-  /* LMDB before 0.9.27 mishandles repeated deletes through one cursor, so none is kept open. */
-  g_clear_pointer (&txn->cursors[table], mdb_cursor_close);
-  MDB_val holder = index_set_holder ();
-  MDB_val value = { key_table_width (table), (void *) key };
-  if (is_usable (txn))
-    index_txn_note (txn, mdb_del (txn->lmdb, txn->index->keys[table], &holder, &value));
 }
 
 MDB_dbi
@@ -166,27 +139,32 @@ transfer_summary (Codec *codec, void *value)
 }
 
 /* Its version is that of the indexes as a whole. */
-static const SmallRecordType summary_record = { RECORD_INDEX_SUMMARY, 1, transfer_summary };
+static const SmallRecordType summary_record = { RECORD_INDEX_SUMMARY, 2, transfer_summary };
+static const MDB_val summary_key = { 1, (void *) "k" };
 
 bool
 index_txn_get_summary (IndexTxn *txn, IndexSummary *out, GError **error)
 {
   MDB_val value;
-  if (!index_txn_get (txn, VALUES_SUMMARY, index_set_holder (), &value))
+  if (!index_txn_get (txn, VALUES_SUMMARY, summary_key, &value))
     return index_txn_check (txn, error) && index_report_unreadable (error, "they have no summary");
 
   g_autoptr (GError) cause = NULL;
-  if (small_record_read (&summary_record, value.mv_data, value.mv_size, out, &cause))
-    return true;
-  return cause->code == ROOST_ERROR_UNSUPPORTED ? record_refuse_newer (error)
-                                                : index_report_unreadable (error, cause->message);
+  if (!small_record_read (&summary_record, value.mv_data, value.mv_size, out, &cause))
+    return cause->code == ROOST_ERROR_UNSUPPORTED ? record_refuse_newer (error)
+                                                  : index_report_unreadable (error, cause->message);
+
+  RecordHead head;
+  memcpy (&head, value.mv_data, sizeof head);
+  return head.version == summary_record.version ||
+         index_report_unreadable (error, "an older Roost made them");
 }
 
 void
 index_txn_put_summary (IndexTxn *txn, const IndexSummary *summary)
 {
   SmallRecord record = small_record_write (&summary_record, summary);
-  index_txn_put (txn, VALUES_SUMMARY, index_set_holder (), (MDB_val){ record.head.size, &record });
+  index_txn_put (txn, VALUES_SUMMARY, summary_key, (MDB_val){ record.head.size, &record });
 }
 
 bool

@@ -78,28 +78,11 @@ open_value_table (IndexTxn *txn, ValueTable table, unsigned flags, GError **erro
       mdb_dbi_open (txn->lmdb, value_table_names[table], flags, &txn->index->values[table]), error);
 }
 
-/* The order of memcmp(), which is LMDB's own, but nearly always settled by one comparison. */
-static int
-compare_keys (const MDB_val *a, const MDB_val *b)
-{
-  size_t common = MIN (a->mv_size, b->mv_size);
-  for (uint8_t at = 0; at + sizeof (uint64_t) <= common; at += sizeof (uint64_t)) {
-    uint64_t one = key_decode (a->mv_data, (KeySpan){ at, sizeof one });
-    uint64_t other = key_decode (b->mv_data, (KeySpan){ at, sizeof other });
-    if (one != other)
-      return one < other ? -1 : 1;
-  }
-  int order = memcmp (a->mv_data, b->mv_data, common);
-  return order != 0 ? order : (a->mv_size > b->mv_size) - (a->mv_size < b->mv_size);
-}
-
 static bool
 open_key_table (IndexTxn *txn, KeyTable table, unsigned flags, GError **error)
 {
-  MDB_dbi *dbi = &txn->index->keys[table];
-  flags |= MDB_DUPSORT | MDB_DUPFIXED;
-  return index_check (mdb_dbi_open (txn->lmdb, key_table_name (table), flags, dbi), error) &&
-         index_check (mdb_set_dupsort (txn->lmdb, *dbi, compare_keys), error);
+  return index_check (
+      mdb_dbi_open (txn->lmdb, key_table_name (table), flags, &txn->index->keys[table]), error);
 }
 
 static bool
@@ -161,6 +144,8 @@ index_open (const char *path, bool writable, GError **error)
 void
 index_free (Index *index)
 {
+  if (index->spare_reader != NULL)
+    mdb_txn_abort (index->spare_reader);
   g_clear_pointer (&index->env, mdb_env_close);
   g_free (index);
 }

@@ -1,9 +1,5 @@
 /* The LMDB environment that holds a generation's indexes, and transactions on it.
  *
- * Each set of keys is stored as the sorted, fixed-size duplicates of a single LMDB key. LMDB then
- * packs them with no overhead and hands them out a page at a time, so that walking an index is
- * walking an array.
- *
  * A transaction remembers its first failure, as a FILE does: later reads find nothing and later
  * writes do nothing. Whoever reports a result calls index_txn_check() first. */
 #pragma once
@@ -39,6 +35,7 @@ typedef struct {
 typedef struct {
   Index *index;
   MDB_txn *lmdb;
+  bool only_reads;
   MDB_cursor *cursors[KEY_TABLE_COUNT];
   GError *failure;
 } IndexTxn;
@@ -67,19 +64,17 @@ void index_txn_clear (IndexTxn *txn);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (IndexTxn, index_txn_clear)
 
 /* Whether the transaction is free of failures. */
-bool index_txn_check (const IndexTxn *txn, GError **error);
+static inline bool
+index_txn_check (const IndexTxn *txn, GError **error)
+{
+  if (G_UNLIKELY (txn->failure != NULL))
+    g_propagate_error (error, g_error_copy (txn->failure));
+  return txn->failure == NULL;
+}
 
 /* Takes the result of an LMDB call. Returns whether it is success; anything but that and "not
  * found" or "already there" becomes the transaction's failure. */
 bool index_txn_note (IndexTxn *txn, int result);
-
-/* The LMDB key of which each set's keys are the duplicates. */
-MDB_val index_set_holder (void);
-
-/* For a key set; NULL once the transaction has failed. It lasts as long as the transaction. */
-MDB_cursor *index_txn_get_cursor (IndexTxn *txn, KeyTable table);
-size_t index_txn_count (IndexTxn *txn, KeyTable table);
-void index_txn_remove_key (IndexTxn *txn, KeyTable table, const uint8_t *key);
 
 MDB_dbi index_txn_get_table (const IndexTxn *txn, ValueTable table);
 

@@ -1,4 +1,4 @@
-/* The keys of one commit: gathered, sorted, and written in order, so that each page is visited
+/* The keys of one commit: gathered, sorted, and written in order, so that each block is written
  * once. */
 #pragma once
 

@@ -4,7 +4,7 @@
 
 typedef struct {
   const char *name;
-  size_t count;
+  uint8_t width; /* the sum of its fields' */
   KeyField fields[5];
 } Layout;
 
@@ -15,15 +15,15 @@ static const uint8_t field_widths[KEY_FIELD_COUNT] = {
 
 /* clang-format off */
 static const Layout layouts[KEY_TABLE_COUNT] = {
-  [KEYS_ID]      = { "id",      2, { FIELD_DIGEST, FIELD_OFFSET } },
-  [KEYS_TIME]    = { "time",    4, { FIELD_RANK, FIELD_OFFSET, FIELD_KIND, FIELD_AUTHOR_HINT } },
-  [KEYS_KIND]    = { "kind",    4, { FIELD_KIND, FIELD_RANK, FIELD_OFFSET, FIELD_AUTHOR_HINT } },
-  [KEYS_AUTHOR]  = { "author",  4, { FIELD_DIGEST, FIELD_KIND, FIELD_RANK, FIELD_OFFSET } },
-  [KEYS_TAG]     = { "tag",     5, { FIELD_DIGEST, FIELD_RANK, FIELD_OFFSET, FIELD_KIND,
-                                     FIELD_AUTHOR_HINT } },
-  [KEYS_DEAD]    = { "dead",    1, { FIELD_OFFSET } },
-  [KEYS_MARK]    = { "mark",    3, { FIELD_OFFSET, FIELD_MARK, FIELD_RELAY } },
-  [KEYS_ARRIVAL] = { "arrival", 2, { FIELD_REVERSED_ARRIVAL, FIELD_OFFSET } },
+  [KEYS_ID]      = { "id",      13, { FIELD_DIGEST, FIELD_OFFSET } },
+  [KEYS_TIME]    = { "time",    19, { FIELD_RANK, FIELD_OFFSET, FIELD_KIND, FIELD_AUTHOR_HINT } },
+  [KEYS_KIND]    = { "kind",    19, { FIELD_KIND, FIELD_RANK, FIELD_OFFSET, FIELD_AUTHOR_HINT } },
+  [KEYS_AUTHOR]  = { "author",  23, { FIELD_DIGEST, FIELD_KIND, FIELD_RANK, FIELD_OFFSET } },
+  [KEYS_TAG]     = { "tag",     27, { FIELD_DIGEST, FIELD_RANK, FIELD_OFFSET, FIELD_KIND,
+                                      FIELD_AUTHOR_HINT } },
+  [KEYS_DEAD]    = { "dead",     5, { FIELD_OFFSET } },
+  [KEYS_MARK]    = { "mark",    10, { FIELD_OFFSET, FIELD_MARK, FIELD_RELAY } },
+  [KEYS_ARRIVAL] = { "arrival", 13, { FIELD_REVERSED_ARRIVAL, FIELD_OFFSET } },
 };
 /* clang-format on */
 
@@ -36,21 +36,16 @@ key_table_name (KeyTable table)
 size_t
 key_table_width (KeyTable table)
 {
-  size_t width = 0;
-  for (size_t i = 0; i < layouts[table].count; i++)
-    width += field_widths[layouts[table].fields[i]];
-  return width;
+  return layouts[table].width;
 }
 
 KeySpan
 key_table_span (KeyTable table, KeyField field)
 {
-  uint8_t start = 0;
-  for (size_t i = 0; i < layouts[table].count; i++) {
-    if (layouts[table].fields[i] == field)
+  const KeyField *next = layouts[table].fields;
+  for (uint8_t start = 0; start < layouts[table].width; start += field_widths[*next++])
+    if (*next == field)
       return (KeySpan){ start, field_widths[field] };
-    start += field_widths[layouts[table].fields[i]];
-  }
   return (KeySpan){ 0, 0 };
 }
 
@@ -58,12 +53,10 @@ Key
 key_encode (KeyTable table, const KeyFields *fields)
 {
   Key key = { { 0 } };
-  uint8_t *next = key.bytes;
-  for (size_t i = 0; i < layouts[table].count; i++) {
-    KeyField field = layouts[table].fields[i];
-    uint64_t bytes = GUINT64_TO_BE (fields->of[field] << (64 - 8 * field_widths[field]));
-    memcpy (next, &bytes, sizeof bytes);
-    next += field_widths[field];
+  const KeyField *next = layouts[table].fields;
+  for (size_t start = 0; start < layouts[table].width; start += field_widths[*next++]) {
+    uint64_t bytes = GUINT64_TO_BE (fields->of[*next] << (64 - 8 * field_widths[*next]));
+    memcpy (key.bytes + start, &bytes, sizeof bytes);
   }
   return key;
 }

@@ -2,6 +2,7 @@ store_sources += files(
   'index-txn.c',
   'index.c',
   'key-batch.c',
+  'key-block.c',
   'key-cursor.c',
   'key.c',
   'kind-totals.c',

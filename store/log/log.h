@@ -6,6 +6,7 @@
 #pragma once
 
 #include "store/event/event.h"
+#include "store/system/prefetch.h"
 
 #define LOG_FORMAT 1
 #define LOG_FIRST_OFFSET 32
@@ -40,12 +41,13 @@ log_offset_of (const Log *log, const void *record)
   return (uint64_t) ((const uint8_t *) record - log->map);
 }
 
-/* Asks the CPU for as much as most records have. @offset may be anything. */
+/* Asks the CPU for the start of the record at @offset, which may be anything. */
 static inline void
-log_prefetch (const Log *log, uint64_t offset)
+log_prefetch_head (const Log *log, uint64_t offset)
 {
-  for (size_t at = 0; at < 512; at += 64)
-    __builtin_prefetch ((const void *) ((uintptr_t) log->map + offset + at));
+  uintptr_t record = (uintptr_t) log->map + offset;
+  prefetch_line (record);
+  prefetch_line (record + offsetof (Event, id));
 }
 
 /* The record at @offset if its size keeps it within @end, or NULL. Its checksum is not read. */
@@ -58,6 +60,16 @@ log_peek (const Log *log, uint64_t offset, uint64_t end)
   bool fits = record->size >= sizeof (RecordHead) && record->size % RECORD_ALIGNMENT == 0 &&
               record->size <= end - offset;
   return fits ? record : NULL;
+}
+
+/* Asks for the rest, up to where the CPU would have caught on by itself. This waits for the start.
+ */
+static inline void
+log_prefetch_body (const Log *log, uint64_t offset, uint64_t end)
+{
+  const RecordHead *record = log_peek (log, offset, end);
+  if (record != NULL)
+    prefetch_range ((uintptr_t) record, MIN (record->size, 32 * CACHE_LINE_BYTES));
 }
 
 /* @record as an event whose parts lie within it, or NULL. @record may be NULL. */

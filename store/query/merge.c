@@ -2,6 +2,9 @@
 
 #include "store/query/cost.h"
 
+/* Work that is done ahead is lost if the query stops or the planner changes its mind. */
+#define MAX_COST_AHEAD (10 * COST_SEEK)
+
 #define NO_CURSOR UINT32_MAX
 #define FIRST_STREAM (UINT32_MAX / 2)
 
@@ -11,12 +14,14 @@ typedef struct {
 } Entry;
 
 void
-merge_start (Merge *merge, const Log *log, uint64_t first_rank, uint64_t last_rank)
+merge_start (Merge *merge, const Log *log, uint64_t log_length, uint64_t first_rank,
+             uint64_t last_rank)
 {
   g_clear_pointer (&merge->streams, g_ptr_array_unref);
   GArray *cursors = merge->cursors, *heap = merge->heap;
   *merge = (Merge){
     .log = log,
+    .log_length = log_length,
     .first_rank = first_rank,
     .last_rank = last_rank,
     .reach = MERGE_AHEAD,
@@ -37,6 +42,7 @@ merge_clear (Merge *merge)
 void
 merge_set_table (Merge *merge, KeyTable table, const KindSet *kinds, const KeySet *authors)
 {
+  merge->table = table;
   merge->rank = key_table_span (table, FIELD_RANK);
   merge->offset = key_table_span (table, FIELD_OFFSET);
   merge->kind = key_table_span (table, FIELD_KIND);
@@ -53,28 +59,37 @@ field (const uint8_t *key, KeySpan span, uint8_t width)
 }
 
 static inline bool
-hints_fit (const Merge *merge, const uint8_t *key)
+kind_fits (const Merge *merge, const uint8_t *key)
 {
-  return (merge->authors == NULL ||
-          key_set_may_contain (merge->authors, (uint32_t) field (key, merge->author_hint, 4))) &&
-         (merge->kinds == NULL ||
-          kind_set_contains (merge->kinds, (uint16_t) field (key, merge->kind, 2)));
+  return merge->kinds == NULL ||
+         kind_set_contains (merge->kinds, (uint16_t) field (key, merge->kind, 2));
+}
+
+/* The first key from @key up to @end whose author may be wanted, or @end. */
+static inline const uint8_t *
+skip_strangers (const Merge *merge, const uint8_t *key, const uint8_t *end, size_t width)
+{
+  if (merge->authors != NULL)
+    while (key != end && G_LIKELY (!key_set_may_contain (
+                             merge->authors, (uint32_t) field (key, merge->author_hint, 4))))
+      key += width;
+  return key;
 }
 
 /* Moves on to a key whose hints fit, but not out of the window: one range must not run far ahead of
  * the others, nor keep the planner from changing its mind. */
-static Hit
+static inline Hit
 find_hit (Merge *merge, KeyCursor *cursor)
 {
-  const uint8_t *key = cursor->key, *last = cursor->end - cursor->width;
-  uint64_t passed = 0;
-  bool fits;
-  for (; !(fits = hints_fit (merge, key)) && key != last; key += cursor->width)
-    passed++;
-  cursor->key = key;
-  merge->cost += COST_HIT + passed * COST_KEY;
+  const uint8_t *key = cursor->key, *end = cursor->end;
+  size_t width = cursor->width;
+  while ((key = skip_strangers (merge, key, end, width)) != end && !kind_fits (merge, key))
+    key += width;
 
-  return (Hit){ field (key, merge->rank, 8), fits ? field (key, merge->offset, 5) : 0 };
+  merge->cost += COST_HIT + (size_t) (key - cursor->key) / COST_KEY_BYTES_A_UNIT;
+  cursor->key = key != end ? key : end - width;
+  return (Hit){ field (cursor->key, merge->rank, 8),
+                key != end ? field (key, merge->offset, 5) : 0 };
 }
 
 static void
@@ -84,21 +99,21 @@ add_entry (Merge *merge, Entry entry)
     g_array_append_val (merge->heap, entry);
 }
 
-bool
-merge_add_range (Merge *merge, IndexTxn *txn, KeyTable table, KeyFields prefix,
-                 const uint8_t **beyond)
+void
+merge_aim (Merge *merge, KeyCursor *cursor, IndexTxn *txn, KeyFields prefix)
 {
-  KeyCursor cursor;
   prefix.of[FIELD_RANK] = merge->first_rank;
   merge->cost += COST_SEEK;
-  if (!key_cursor_seek (&cursor, txn, table, &prefix, FIELD_RANK)) {
-    if (beyond != NULL)
-      *beyond = cursor.key;
-    return false;
-  }
+  key_cursor_aim (cursor, txn, merge->table, &prefix, FIELD_RANK);
+}
 
-  add_entry (merge, (Entry){ find_hit (merge, &cursor), merge->cursors->len });
-  g_array_append_val (merge->cursors, cursor);
+bool
+merge_add_range (Merge *merge, KeyCursor *cursor)
+{
+  if (!key_cursor_land (cursor))
+    return false;
+  add_entry (merge, (Entry){ find_hit (merge, cursor), merge->cursors->len });
+  g_array_append_vals (merge->cursors, cursor, 1);
   return true;
 }
 
@@ -175,24 +190,27 @@ take_from_heap (Merge *merge, IndexTxn *txn)
   return hit;
 }
 
-/* Waiting for the log is most of what a hit costs, so several are asked for at once. A step that
- * found nothing ends the run, since the next hit may be far off. */
-static void
-read_ahead (Merge *merge, IndexTxn *txn)
+void
+merge_read_ahead (Merge *merge, IndexTxn *txn)
 {
-  while (merge->queued - merge->taken < merge->reach && merge->heap->len > 0 &&
-         (merge->queued == merge->taken ||
-          merge->ahead[(merge->queued - 1) % MERGE_AHEAD].offset != 0)) {
-    Hit hit = take_from_heap (merge, txn);
-    log_prefetch (merge->log, hit.offset);
-    merge->ahead[merge->queued++ % MERGE_AHEAD] = hit;
-  }
-}
+  size_t first_new = merge->queued;
+  uint64_t charged = merge->cost, spent = 0;
+  for (size_t i = merge->taken; i < merge->queued; i++)
+    spent += merge->ahead[i % MERGE_AHEAD].cost;
 
-bool
-merge_peek (Merge *merge, IndexTxn *txn, Hit *out)
-{
-  read_ahead (merge, txn);
-  *out = merge->ahead[merge->taken % MERGE_AHEAD];
-  return merge->taken < merge->queued;
+  while (merge->queued - merge->taken < merge->reach && merge->heap->len > 0 &&
+         spent < MAX_COST_AHEAD) {
+    merge->cost = 0;
+    Hit hit = take_from_heap (merge, txn);
+    merge->ahead[merge->queued % MERGE_AHEAD].hit = hit;
+    merge->ahead[merge->queued++ % MERGE_AHEAD].cost = merge->cost;
+    spent += merge->cost;
+  }
+  merge->cost = charged;
+
+  for (size_t i = first_new; i < merge->queued; i++)
+    log_prefetch_head (merge->log, merge->ahead[i % MERGE_AHEAD].hit.offset);
+  while (merge->fetched < MIN (merge->queued, merge->taken + MERGE_BODIES_AHEAD))
+    log_prefetch_body (merge->log, merge->ahead[merge->fetched++ % MERGE_AHEAD].hit.offset,
+                       merge->log_length);
 }

@@ -35,6 +35,7 @@ typedef struct {
   Plan *plans;
   size_t count;
   Plan *current;
+  uint64_t next_review; /* the current plan's waste at which to think again */
 } Planner;
 
 /* Borrows @filter. */
@@ -47,8 +48,15 @@ void planner_open (Planner *planner, Snapshot *snapshot, Merge *merge);
 /* Whether the current plan can yield events that are no longer alive. */
 bool planner_yields_dead (const Planner *planner);
 
+/* For planner_reconsider(). */
+bool planner_review (Planner *planner, uint64_t wanted);
+
 /* Returns whether the current plan has changed, given how many more results are @wanted. */
-bool planner_reconsider (Planner *planner, uint64_t wanted);
+static inline bool
+planner_reconsider (Planner *planner, uint64_t wanted)
+{
+  return planner->current->waste > planner->next_review && planner_review (planner, wanted);
+}
 
 /* Appends one line that names the plans used. */
 void planner_explain (const Planner *planner, GString *out);

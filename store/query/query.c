@@ -22,16 +22,22 @@ struct Query {
   bool has_begun;
   IndexState state;
   size_t count;
-  Walk walks[];
+  Walk *walks;
 };
+
+static void
+query_init (Query *query, Walk *walks, Filter *const *filters, size_t count)
+{
+  *query = (Query){ .count = count, .walks = walks };
+  for (size_t i = 0; i < count; i++)
+    walk_init (&walks[i], filters[i]);
+}
 
 Query *
 query_new (Filter *const *filters, size_t count)
 {
   Query *query = g_malloc (sizeof (Query) + count * sizeof (Walk));
-  *query = (Query){ .count = count };
-  for (size_t i = 0; i < count; i++)
-    walk_init (&query->walks[i], filters[i]);
+  query_init (query, (Walk *) (query + 1), filters, count);
   return query;
 }
 
@@ -57,12 +63,15 @@ query_set_accept (Query *query, QueryAcceptFunc accept, void *data)
   query->terms.accept_data = data;
 }
 
-static void
+/* False if there is no store yet. */
+static bool
 enter_snapshot (Query *query, const Snapshot *snapshot)
 {
   if (!query->has_begun)
     query->terms.last_arrival = snapshot->summary.watermarks.last_arrival;
   query->has_begun = true;
+  if (snapshot->generation == NULL)
+    return false;
 
   IndexState state = { snapshot->generation->opening, mdb_txn_id (snapshot->txn.lmdb),
                        snapshot->now };
@@ -71,6 +80,7 @@ enter_snapshot (Query *query, const Snapshot *snapshot)
     for (size_t i = 0; i < query->count; i++)
       walk_close (&query->walks[i]);
   }
+  return true;
 }
 
 static bool
@@ -80,7 +90,7 @@ comes_before (const Event *event, const Event *other)
   return event_position_compare (&position, &other_position) < 0;
 }
 
-static QueryStatus
+static inline QueryStatus
 find_first (Query *query, Snapshot *snapshot, const Event **out)
 {
   const Event *first = NULL;
@@ -107,12 +117,8 @@ find_first (Query *query, Snapshot *snapshot, const Event **out)
 QueryStatus
 query_next (Query *query, Snapshot *snapshot, const Event **out, GError **error)
 {
-  if (snapshot->generation == NULL) {
-    query->has_begun = true;
+  if (!enter_snapshot (query, snapshot))
     return QUERY_DONE;
-  }
-
-  enter_snapshot (query, snapshot);
   QueryStatus status = find_first (query, snapshot, out);
   return snapshot_check (snapshot, error) ? status : QUERY_FAILED;
 }
@@ -142,15 +148,18 @@ static QueryStatus
 take_steps (Query *query, Snapshot *snapshot, uint64_t steps, GCancellable *cancellable,
             EventFunc func, void *data, GError **error)
 {
+  if (!enter_snapshot (query, snapshot))
+    return QUERY_DONE;
+
   for (; steps > 0; steps--) {
     if (cancellable != NULL && g_cancellable_set_error_if_cancelled (cancellable, error))
       return QUERY_FAILED;
 
     const Event *event = NULL;
-    QueryStatus status = query_next (query, snapshot, &event, error);
-    if (status == QUERY_DONE || status == QUERY_FAILED)
-      return status;
-    if (status == QUERY_FOUND && !func (event, data))
+    QueryStatus status = find_first (query, snapshot, &event);
+    if (!snapshot_check (snapshot, error))
+      return QUERY_FAILED;
+    if (status == QUERY_DONE || (status == QUERY_FOUND && !func (event, data)))
       return QUERY_DONE;
   }
   return QUERY_PAUSED;
@@ -186,8 +195,12 @@ query_scan (Query *query, Store *store, GCancellable *cancellable, EventFunc fun
 bool
 query_run (Filter *filter, Snapshot *snapshot, EventFunc func, void *data, GError **error)
 {
-  g_autoptr (Query) query = query_new (&filter, 1);
-  return query_foreach (query, snapshot, func, data, error);
+  Query query;
+  Walk walk;
+  query_init (&query, &walk, &filter, 1);
+  bool succeeded = query_foreach (&query, snapshot, func, data, error);
+  walk_clear (&walk);
+  return succeeded;
 }
 
 void

@@ -46,7 +46,8 @@ walk_close (Walk *walk)
 static void
 walk_open (Walk *walk, Snapshot *snapshot)
 {
-  merge_start (&walk->merge, snapshot->log, walk->first_rank, walk->last_rank);
+  merge_start (&walk->merge, snapshot->log, snapshot->summary.log_length, walk->first_rank,
+               walk->last_rank);
   planner_open (&walk->planner, snapshot, &walk->merge);
   walk->is_open = true;
 }
@@ -63,7 +64,7 @@ static bool
 take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
 {
   Hit hit;
-  walk->merge.reach = MIN (walk->wanted, MERGE_AHEAD);
+  walk->merge.reach = MIN (walk->wanted, MERGE_AHEAD - 1) + 1; /* the last result may have a tie */
   if (!merge_peek (&walk->merge, &snapshot->txn, &hit))
     return false;
 
@@ -75,7 +76,7 @@ take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
       *out = event;
     else if (event != NULL && event != *out)
       g_ptr_array_add (walk->tied, (void *) event);
-    merge_pop (&walk->merge);
+    merge_pop (&walk->merge, &snapshot->txn);
   } while (merge_peek (&walk->merge, &snapshot->txn, &hit) && hit.rank == walk->first_rank);
 
   if (walk->tied->len > 0) {
@@ -146,21 +147,12 @@ walk_peek (Walk *walk, Snapshot *snapshot, WalkTerms *terms)
     if (walk->first_rank != start_rank && walk->tied->len == 0 && terms->budget <= 0)
       return QUERY_PAUSED;
 
-    if (!walk->is_open || (walk->tied->len == 0 && walk->planner.count > 1 &&
-                           planner_reconsider (&walk->planner, walk->wanted))) {
+    if (!walk->is_open ||
+        (walk->tied->len == 0 && planner_reconsider (&walk->planner, walk->wanted))) {
       walk_open (walk, snapshot);
       walk->merge.cost = 0; /* the plan's price covers it */
     }
     walk->is_done = !walk_step (walk, snapshot, terms);
   }
   return walk->head != NULL ? QUERY_FOUND : QUERY_DONE;
-}
-
-void
-walk_consume (Walk *walk)
-{
-  walk->after = event_position (walk->head);
-  walk->head = NULL;
-  walk->results++;
-  walk->is_done = --walk->wanted == 0;
 }

@@ -43,4 +43,11 @@ void walk_close (Walk *walk);
 QueryStatus walk_peek (Walk *walk, Snapshot *snapshot, WalkTerms *terms);
 
 /* Moves past `head`. */
-void walk_consume (Walk *walk);
+static inline void
+walk_consume (Walk *walk)
+{
+  walk->after = event_position (walk->head);
+  walk->head = NULL;
+  walk->results++;
+  walk->is_done = --walk->wanted == 0;
+}

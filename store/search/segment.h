@@ -59,14 +59,7 @@ GBytes *segment_build (const Log *log, uint64_t start, uint64_t limit, uint32_t 
 static inline void
 member_prefetch (const Member *member, const uint8_t *base)
 {
-  enum {
-    CACHE_LINE = 64,
-    MOST_BYTES = 6 * CACHE_LINE
-  };
-  uintptr_t text = (uintptr_t) base + member->text,
-            end = text + MIN (member->text_length, MOST_BYTES);
-  for (text -= text % CACHE_LINE; text < end; text += CACHE_LINE)
-    __builtin_prefetch ((const void *) text);
+  prefetch_range ((uintptr_t) base + member->text, MIN (member->text_length, 6 * CACHE_LINE_BYTES));
 }
 
 /* False unless the @size bytes at @bytes are a segment of our version. */

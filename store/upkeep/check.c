@@ -6,7 +6,9 @@
 #include <xxhash.h>
 
 #include "store/index/key-batch.h"
+#include "store/index/key-block.h"
 #include "store/index/key-cursor.h"
+#include "store/index/kind-totals.h"
 #include "store/search/skip-index.h"
 #include "store/snapshot.h"
 #include "store/verify/verify.h"
@@ -28,6 +30,7 @@ typedef struct {
   /* What the indexes hold. The log's part is subtracted, which must leave zeros. */
   Fingerprint keys[KEY_EVENT_TABLE_COUNT];
   Fingerprint facts;
+  Fingerprint kinds;
   GByteArray *small_tables[KEY_TABLE_COUNT]; /* the others, whole */
   GArray *search_segments;
 
@@ -75,23 +78,24 @@ fact_fingerprint (const void *subject, const void *source)
                                XXH3_64bits (subject, sizeof (FactSubject)));
 }
 
+/* Linear, so that that of a total is the sum of those of its parts. */
+static Fingerprint
+kind_fingerprint (KindTotal total)
+{
+  return total.events * (XXH3_64bits_withSeed (&total.kind, sizeof total.kind, 1) | 1) +
+         total.bytes * (XXH3_64bits_withSeed (&total.kind, sizeof total.kind, 2) | 1);
+}
+
 static bool
 has_key (const Check *check, KeyTable table, KeyFields fields)
 {
   const GByteArray *keys = check->small_tables[table];
   size_t width = key_table_width (table);
   Key key = key_encode (table, &fields);
-  for (size_t low = 0, high = keys->len / width; low < high;) {
-    size_t middle = (low + high) / 2;
-    int order = memcmp (keys->data + middle * width, key.bytes, width);
-    if (order == 0)
-      return true;
-    if (order < 0)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return false;
+  KeyList list = { keys->data, keys->len / width };
+  size_t place =
+      key_list_count_below (list, width, (MDB_val){ width, key.bytes }, false, list.count / 2);
+  return place < list.count && memcmp (list.keys + place * width, key.bytes, width) == 0;
 }
 
 static bool
@@ -114,7 +118,9 @@ read_keys (Check *check, IndexTxn *txn, KeyTable table)
   KeyCursor cursor;
   for (bool more = key_cursor_seek (&cursor, txn, table, &(KeyFields){ { 0 } }, FIELD_ANY);
        more && is_ordered; more = key_cursor_next (&cursor, txn)) {
-    is_ordered = previous == NULL || memcmp (previous, cursor.key, cursor.width) < 0;
+    is_ordered = (previous == NULL || memcmp (previous, cursor.key, cursor.width) < 0) &&
+                 (cursor.key + cursor.width != cursor.end ||
+                  memcmp (cursor.key, cursor.last, cursor.width) == 0);
     previous = cursor.key;
     if (table >= KEY_EVENT_TABLE_COUNT)
       g_byte_array_append (check->small_tables[table], cursor.key, cursor.width);
@@ -143,6 +149,9 @@ read_indexes (Check *check, Store *store, GError **error)
   for (KeyTable table = KEY_TABLE_COUNT; table-- > 0;) /* the small ones first */
     read_keys (check, &snapshot->txn, table);
   index_txn_foreach (&snapshot->txn, VALUES_FACTS, read_fact, &check->facts);
+  g_autoptr (GArray) kinds = kind_totals_list (&snapshot->txn);
+  for (unsigned i = 0; i < kinds->len; i++)
+    check->kinds += kind_fingerprint (g_array_index (kinds, KindTotal, i));
   check->search_segments = skip_index_take_fingerprints (&snapshot->txn);
   return snapshot_check (snapshot, error);
 }
@@ -224,6 +233,7 @@ check_event (Check *check, const Event *event, uint64_t offset)
   Fact hider;
   if (!rules_hide (event, pending_get_facts (&check->log_facts), &hider)) {
     check->alive++;
+    check->kinds -= kind_fingerprint ((KindTotal){ event->kind, 1, event->head.size });
     subtract_keys (check, event, offset);
     return;
   }
@@ -264,6 +274,7 @@ compare_totals (Check *check)
     expect (check, check->keys[table] == 0, "the %s index does not match the log",
             key_table_name (table));
   expect (check, check->facts == 0, "the index of versions and deletions does not match the log");
+  expect (check, check->kinds == 0, "the totals by kind do not match the log");
   expect (check, count_keys (check, KEYS_DEAD) == check->dead,
           "the dead index does not match the log");
   expect (check, count_keys (check, KEYS_ARRIVAL) == check->arrival_keys,

@@ -169,6 +169,7 @@ test_key_set_against_hash_table (void)
     for (size_t i = 0; i < count + 200; i++) {
       Bytes32 key = i < count ? keys[i] : random_key (random, clustered);
       g_assert_cmpint (key_set_contains (set, &key), ==, g_hash_table_contains (model, &key));
+      g_assert_true (i >= count || key_set_may_contain (set, bytes32_hint (&key)));
     }
   }
 }

@@ -107,7 +107,7 @@ test_lengths_around_each_varint_step (void)
 
     TagIter tags = event_tags (event);
     Tag tag;
-    g_assert_true (tag_iter_find_letter (&tags, 't', &tag));
+    g_assert_true (tag_iter_find (&tags, "t", &tag));
     g_assert_true (tag_value_is (tag.value, "z"));
     g_assert_false (tag_iter_next (&tags, &tag));
   }

@@ -117,10 +117,11 @@ scan_through_filter (Snapshot *snapshot, const Filter *filter, uint64_t *cost)
 {
   GArray *positions = g_array_new (false, false, sizeof (EventPosition));
   Merge merge = { 0 };
-  merge_start (&merge, snapshot->log, key_rank (filter->until, &(EventId){ { 0 } }),
+  merge_start (&merge, snapshot->log, snapshot->summary.log_length,
+               key_rank (filter->until, &(EventId){ { 0 } }),
                key_rank (filter->since, &(EventId){ { 0 } }) | UINT32_MAX);
   skip_scan_open (filter->search, snapshot, &merge);
-  for (Hit hit; merge_peek (&merge, &snapshot->txn, &hit); merge_pop (&merge)) {
+  for (Hit hit; merge_peek (&merge, &snapshot->txn, &hit); merge_pop (&merge, &snapshot->txn)) {
     if (hit.offset != 0 && !snapshot_is_dead (snapshot, hit.offset)) {
       EventPosition position = event_position (snapshot_peek (snapshot, hit.offset));
       g_array_append_val (positions, position);

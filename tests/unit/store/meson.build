@@ -1,4 +1,6 @@
-programs = ['cases', 'model', 'planner', 'readers', 'recovery', 'small-records', 'upkeep']
+programs = [
+  'cases', 'key-blocks', 'model', 'planner', 'readers', 'recovery', 'small-records', 'upkeep',
+]
 uses = [
   declare_dependency(
     link_with: static_library('store-tests', 'helpers.c', dependencies: support_dep),

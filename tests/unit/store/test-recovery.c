@@ -7,7 +7,9 @@
 
 #include "store/event/json-string.h"
 #include "store/event/kinds.h"
+#include "store/index/kind-totals.h"
 #include "store/log/log.h"
+#include "store/snapshot.h"
 #include "store/upkeep/check.h"
 
 enum {
@@ -117,10 +119,27 @@ test_torn_tail (Fixture *fixture, const void *data G_GNUC_UNUSED)
 }
 
 static void
+make_index_older (const Fixture *fixture)
+{
+  g_autoptr (Index) index = index_open (fixture->index, true, NULL);
+  g_auto (IndexTxn) txn = { 0 };
+  MDB_val key = { 1, (void *) "k" }, value;
+  g_assert_true (index_begin_write (index, &txn, NULL));
+  g_assert_true (index_txn_get (&txn, VALUES_SUMMARY, key, &value));
+
+  g_autofree RecordHead *summary = g_memdup2 (value.mv_data, value.mv_size);
+  summary->version--;
+  index_txn_put (&txn, VALUES_SUMMARY, key, (MDB_val){ value.mv_size, summary });
+  g_assert_true (index_txn_commit (&txn, NULL));
+}
+
+static void
 test_bad_index (Fixture *fixture, const void *how)
 {
   if (g_str_equal (how, "missing"))
     g_assert_cmpint (unlink (fixture->index), ==, 0);
+  else if (g_str_equal (how, "older"))
+    make_index_older (fixture);
   else if (g_str_equal (how, "garbage"))
     overwrite (fixture->index, 0, "not an LMDB file, nor anything like one", 39);
   else
@@ -231,6 +250,42 @@ test_check_finds_a_wrong_key (Fixture *fixture, const void *data G_GNUC_UNUSED)
   g_assert_cmpuint (stats_of (fixture->store).events, ==, NOTES);
 }
 
+/* Seeks go by LMDB's copy of a block's last key, which lies in another page. */
+static void
+test_check_finds_a_misfiled_block (Fixture *fixture, const void *data G_GNUC_UNUSED)
+{
+  uint64_t highest = 0;
+  for (int i = 0; i < NOTES; i++)
+    highest = MAX (highest, key_digest (&((const Event *) fixture->notes->pdata[i])->id));
+  highest = GUINT64_TO_BE (highest);
+  g_autoptr (GBytes) index = read_file (fixture->index);
+  const char *bytes = g_bytes_get_data (index, NULL);
+  const char *name = memmem (bytes, g_bytes_get_size (index), &highest, sizeof highest);
+  g_assert_nonnull (name);
+  overwrite (fixture->index, name - bytes, (char[]){ 0, 1 }, 2);
+
+  reopen (fixture);
+  assert_check_says (fixture->store, false, "the id index is out of order");
+}
+
+static void
+test_check_finds_a_wrong_total (Fixture *fixture, const void *data G_GNUC_UNUSED)
+{
+  reopen (fixture);
+  g_autoptr (Snapshot) snapshot = store_snapshot (fixture->store, NULL);
+  g_autoptr (GHashTable) changes = kind_changes_new ();
+  g_autoptr (Event) other_kind = event_copy (fixture->notes->pdata[0]);
+  other_kind->kind = KIND_REACTION;
+  kind_changes_subtract (changes, fixture->notes->pdata[0]);
+  kind_changes_add (changes, other_kind);
+
+  g_auto (IndexTxn) txn = { 0 };
+  g_assert_true (index_begin_write (snapshot->generation->index, &txn, NULL));
+  kind_changes_apply (changes, &txn);
+  g_assert_true (index_txn_commit (&txn, NULL));
+  assert_check_says (fixture->store, false, "the totals by kind do not match the log");
+}
+
 static void
 test_newer_format (Fixture *fixture, const void *data G_GNUC_UNUSED)
 {
@@ -266,6 +321,7 @@ main (int argc, char **argv)
 #define ADD(name, test, data) g_test_add ("/recovery/" name, Fixture, data, set_up, test, tear_down)
   ADD ("torn-tail", test_torn_tail, NULL);
   ADD ("index-missing", test_bad_index, "missing");
+  ADD ("index-older", test_bad_index, "older");
   ADD ("index-garbage", test_bad_index, "garbage");
   ADD ("index-empty", test_bad_index, "empty");
   ADD ("index-cut-short", test_bad_index, "short");
@@ -275,6 +331,8 @@ main (int argc, char **argv)
   ADD ("damaged-header-and-no-index", test_damaged_header_and_no_index, NULL);
   ADD ("deep-check", test_deep_check, NULL);
   ADD ("check-finds-a-wrong-key", test_check_finds_a_wrong_key, NULL);
+  ADD ("check-finds-a-misfiled-block", test_check_finds_a_misfiled_block, NULL);
+  ADD ("check-finds-a-wrong-total", test_check_finds_a_wrong_total, NULL);
   ADD ("newer-format", test_newer_format, NULL);
   ADD ("second-writer", test_second_writer, NULL);
   return g_test_run ();
