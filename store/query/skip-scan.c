@@ -6,6 +6,7 @@
 
 enum {
   MOST_WINDOWS = 6,
+  MAX_PAIRED_BYTES = 4, /* a longer word has rows enough without its pairs */
   /* One step of a stream ends after this many blocks, or once it has this many candidates. */
   STEP_BLOCKS = 256,
   STEP_CANDIDATES = 128,
@@ -55,6 +56,8 @@ add_window (SkipScan *scan, Text needle, size_t start)
     Gram gram = gram_at (text + at, length - at);
     for (unsigned i = 0; i < gram.row_count; i++)
       window->rows[window->count++] = gram_row (gram, i);
+    if (length <= MAX_PAIRED_BYTES && pair_is_at (text + at, length - at))
+      window->rows[window->count++] = pair_row (text + at);
   }
   scan->window_count += window->count > 0;
 }

@@ -17,7 +17,7 @@ typedef struct __attribute__ ((packed)) {
 } RankedMember;
 
 typedef struct {
-  uint64_t rows[GRAM_ROWS];
+  uint64_t rows[ALL_ROWS];
 } BlockBits;
 
 typedef struct {
@@ -61,6 +61,7 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
       *row |= added;
       bits += added != 0;
     }
+    rows[pair_row (text.data + at)] |= pair_is_at (text.data + at, text.length - at) ? column : 0;
   }
   builder->column_bits = bits;
   return at;
@@ -70,7 +71,7 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
 static size_t
 overlap_start (Text text, size_t at)
 {
-  at -= SEGMENT_WINDOW - GRAM_LEAST_BYTES;
+  at -= SEGMENT_WINDOW - PAIR_BYTES;
   while ((text.data[at] & 0xc0) == 0x80)
     at++;
   return at;
@@ -125,7 +126,7 @@ segment_read (const void *bytes, size_t size, Segment *out)
 
   out->blocks = (const Block *) ((const uint8_t *) bytes + sizeof out->head);
   out->rows = (const Unaligned64 *) (out->blocks + blocks);
-  out->first_events = (const Unaligned32 *) (out->rows + blocks * GRAM_ROWS);
+  out->first_events = (const Unaligned32 *) (out->rows + blocks * ALL_ROWS);
   out->members = (const Member *) (out->first_events + blocks * BLOCK_COLUMNS + 1);
   return true;
 }
@@ -145,7 +146,7 @@ assemble (SegmentHead head, const Builder *builder, const RankedMember *members)
   /* Eight blocks at a time, so that each line of the cache is written once. */
   const BlockBits *bits = (const BlockBits *) builder->bits->data;
   for (size_t first = 0; first < blocks; first += 8)
-    for (size_t row = 0; row < GRAM_ROWS; row++)
+    for (size_t row = 0; row < ALL_ROWS; row++)
       for (size_t block = first; block < MIN (first + 8, blocks); block++)
         ((Unaligned64 *) segment.rows)[row * blocks + block] = bits[block].rows[row];
 

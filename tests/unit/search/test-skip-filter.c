@@ -264,11 +264,14 @@ test_skips_most_records (World *world, const void *seed G_GNUC_UNUSED)
     add_event (world);
   g_autoptr (Snapshot) snapshot = scratch_store_snapshot (world->scratch);
   g_autoptr (Filter) absent = test_filter ("{'search':'0123456'}");
-  g_autoptr (Filter) too_short = test_filter ("{'search':'01'}");
-  uint64_t filtered_cost, full_cost;
+  g_autoptr (Filter) pairs = test_filter ("{'search':'01 23 45'}");
+  g_autoptr (Filter) too_short = test_filter ("{'search':'0'}");
+  uint64_t filtered_cost, paired_cost, full_cost;
+  g_array_unref (scan_through_filter (snapshot, pairs, &paired_cost));
   g_array_unref (scan_through_filter (snapshot, absent, &filtered_cost));
   g_array_unref (scan_through_filter (snapshot, too_short, &full_cost));
   g_assert_cmpuint (filtered_cost * 50, <, full_cost);
+  g_assert_cmpuint (paired_cost * 3 / 2, <, full_cost);
 }
 
 /* Overwrites 64 bytes of the only segment, from @place on. */
