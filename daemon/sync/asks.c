@@ -11,8 +11,8 @@
 #define PATIENCE SECONDS (20)
 
 enum {
-  MOST_OPEN = 256,
-  MOST_HINTS = 16,
+  MAX_OPEN = 256,
+  MAX_HINTS = 16,
 };
 
 struct Asks {
@@ -123,7 +123,7 @@ on_progress (void *data)
 static void
 add_hint (Ask *ask, Text url)
 {
-  if (ask->hints->len < MOST_HINTS)
+  if (ask->hints->len < MAX_HINTS)
     url_list_add (ask->hints, url);
 }
 
@@ -324,8 +324,8 @@ asks_run (Asks *asks, const char *command, const json_t *arguments, SyncReplyFun
 {
   StartFunc start = find_command (command);
   g_return_val_if_fail (start != NULL, false);
-  if (asks->open->len >= MOST_OPEN)
-    return roost_fail (error, ROOST_ERROR_LIMIT, "%d fetches are under way already", MOST_OPEN);
+  if (asks->open->len >= MAX_OPEN)
+    return roost_fail (error, ROOST_ERROR_LIMIT, "%d fetches are under way already", MAX_OPEN);
 
   Ask *ask = g_new (Ask, 1);
   *ask = (Ask){ .owner = asks,

@@ -5,7 +5,7 @@
 #include "store/state/relay-numbers.h"
 
 enum {
-  MOST_LISTED = 4000000, /* 160 MB */
+  MAX_LISTED = 4000000, /* 160 MB */
 };
 
 struct Channel {
@@ -230,7 +230,7 @@ list_event (const Event *event, void *held)
 {
   if (event->created_at >= 0)
     negentropy_set_add (held, event->created_at, &event->id);
-  return negentropy_set_count (held) <= MOST_LISTED;
+  return negentropy_set_count (held) <= MAX_LISTED;
 }
 
 static void
@@ -242,7 +242,7 @@ list_events (void *data)
 
   job->held = negentropy_set_new ();
   if (query_scan (query, host->store, host->stopping, list_event, job->held, NULL) &&
-      negentropy_set_count (job->held) <= MOST_LISTED)
+      negentropy_set_count (job->held) <= MAX_LISTED)
     negentropy_set_seal (job->held);
   else
     g_clear_pointer (&job->held, negentropy_set_free);

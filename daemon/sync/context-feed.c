@@ -9,7 +9,7 @@
 
 enum {
   SLICE_EVENTS = 500,
-  MOST_RECENT = 1000, /* of the follows, and as many again of strangers */
+  MAX_RECENT = 1000, /* of the follows, and as many again of strangers */
 };
 
 typedef struct {
@@ -44,9 +44,9 @@ show_recent (const Event *event, void *data)
   int64_t since = event->arrival <= progress->responded
                       ? MAX (progress->responded_at - LIMIT_FUTURE_SECONDS, 0)
                       : 0;
-  if (++*count <= MOST_RECENT)
+  if (++*count <= MAX_RECENT)
     context_add_recent (recent->feed->context, event, since);
-  return recent->follows < MOST_RECENT && ++recent->seen < 20 * MOST_RECENT;
+  return recent->follows < MAX_RECENT && ++recent->seen < 20 * MAX_RECENT;
 }
 
 static bool

@@ -5,7 +5,7 @@
 
 /* With more new events than this, starting over is quicker than looking through them. */
 enum {
-  MOST_TO_LOOK_THROUGH = 2000
+  MAX_TO_LOOK_THROUGH = 2000
 };
 
 struct Discovery {
@@ -152,7 +152,7 @@ check_for_change (Discovery *discovery, Snapshot *snapshot, const Wishes *curren
     return true;
 
   ListSearch search = { current,
-                        stats.last_arrival - discovery->last_arrival > MOST_TO_LOOK_THROUGH };
+                        stats.last_arrival - discovery->last_arrival > MAX_TO_LOOK_THROUGH };
   if (!search.found &&
       !snapshot_walk_arrivals (snapshot, discovery->last_arrival, look_for_list, &search, error))
     return false;

@@ -4,7 +4,7 @@
 
 enum {
   WHOLE_REPLY_LIMIT = 1 << 20,
-  MOST_RANGES = 100000,
+  MAX_RANGES = 100000,
 };
 
 typedef struct {
@@ -109,7 +109,7 @@ negentropy_backlog_continue (NegentropyBacklog *backlog, const NegentropySet *se
   if (!negentropy_continue (set, frame, WHOLE_REPLY_LIMIT, need, NULL, &whole, error) ||
       (whole != NULL && !put_in_front (&backlog->ranges, whole, error)))
     return false;
-  if (backlog->ranges.length > MOST_RANGES)
+  if (backlog->ranges.length > MAX_RANGES)
     return roost_fail (error, ROOST_ERROR_LIMIT, "the sets differ too much");
 
   if (backlog->ranges.length > 0)

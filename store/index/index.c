@@ -10,7 +10,7 @@
 #define ADVICE "`roost reindex` rebuilds them"
 
 enum {
-  MOST_READERS = 512,
+  MAX_READERS = 512,
 };
 
 static const char *const value_table_names[VALUE_TABLE_COUNT] = { "summary", "facts", "kinds",
@@ -34,7 +34,7 @@ index_check (int result, GError **error)
     return roost_fail (error, ROOST_ERROR_NO_SPACE,
                        "the indexes have reached their largest size; raise ROOST_RESERVE_GIB");
   case MDB_READERS_FULL:
-    return roost_fail (error, ROOST_ERROR_LIMIT, "over %d reads are under way", MOST_READERS);
+    return roost_fail (error, ROOST_ERROR_LIMIT, "over %d reads are under way", MAX_READERS);
   default:
     return result > 0 ? roost_fail_errno (error, result, "cannot use the indexes")
                       : index_report_unreadable (error, mdb_strerror (result));
@@ -64,10 +64,10 @@ static bool
 open_environment (Index *index, const char *path, unsigned flags, GError **error)
 {
   /* Losing the last commit is harmless, since the log is replayed: hence MDB_NOMETASYNC. */
-  EnvironmentShape shape = { disk_map_size (), MOST_READERS, KEY_TABLE_COUNT + VALUE_TABLE_COUNT,
+  EnvironmentShape shape = { disk_map_size (), MAX_READERS, KEY_TABLE_COUNT + VALUE_TABLE_COUNT,
                              flags | MDB_NOSUBDIR | MDB_NOMETASYNC };
   g_autofree char *lock_path = g_strconcat (path, "-lock", NULL);
-  return environment_prepare_lock (lock_path, MOST_READERS, error) &&
+  return environment_prepare_lock (lock_path, MAX_READERS, error) &&
          index_check (environment_open (path, &shape, &index->env), error);
 }
 

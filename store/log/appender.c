@@ -6,7 +6,7 @@
 #include "store/system/disk.h"
 
 enum {
-  MOST_UNSYNCED_BYTES = 16 << 20,
+  MAX_UNSYNCED_BYTES = 16 << 20,
   /* More than one group of appends can need: the facts of the largest deletion request. */
   CAPACITY_MARGIN = 64 << 20,
   MEND_CHUNK_BYTES = 1 << 20,
@@ -91,7 +91,7 @@ appender_make_room (Appender *appender, GError **error)
   if (appender_get_length (appender) + CAPACITY_MARGIN > appender->log->capacity)
     return roost_fail (error, ROOST_ERROR_NO_SPACE,
                        "the event log has reached its largest size; raise ROOST_RESERVE_GIB");
-  return appender->unsynced->len < MOST_UNSYNCED_BYTES || write_and_sync (appender, error);
+  return appender->unsynced->len < MAX_UNSYNCED_BYTES || write_and_sync (appender, error);
 }
 
 RecordHead *

@@ -13,7 +13,7 @@ enum {
   /* A reader without a limit is taken to want a page, or as much again as it has had. */
   USUAL_PAGE = 50,
   /* The waste to come is put at no more than this many times the waste so far. */
-  MOST_FORESIGHT = 8,
+  MAX_FORESIGHT = 8,
   /* Of listing the skip filter's segments and scanning its tail. */
   SEARCH_PRICE = 50 * COST_SEEK,
   /* How many seeks are under way at once. */
@@ -282,7 +282,7 @@ static uint64_t
 outlook (const Plan *plan, uint64_t wanted)
 {
   wanted = MIN (wanted, MAX (USUAL_PAGE, plan->found));
-  return MIN (plan->waste * MOST_FORESIGHT, plan->waste * wanted / (plan->found + 1));
+  return MIN (plan->waste * MAX_FORESIGHT, plan->waste * wanted / (plan->found + 1));
 }
 
 bool

@@ -5,7 +5,7 @@
 #include "store/search/skip-index.h"
 
 enum {
-  MOST_WINDOWS = 6,
+  MAX_WINDOWS = 6,
   MAX_PAIRED_BYTES = 4, /* a longer word has rows enough without its pairs */
   /* One step of a stream ends after this many blocks, or once it has this many candidates. */
   STEP_BLOCKS = 256,
@@ -17,7 +17,7 @@ enum {
 
 /* The rows that a stretch of a required word sets, all in one column. */
 typedef struct {
-  uint16_t rows[GRAM_MOST_ROWS * SEGMENT_WINDOW];
+  uint16_t rows[GRAM_MAX_ROWS * SEGMENT_WINDOW];
   size_t count;
 } Window;
 
@@ -29,7 +29,7 @@ typedef struct {
   Segment segment;
   size_t block; /* the next to be read */
   /* For each window: whether the text that runs on into that block may have had it. */
-  bool carries[MOST_WINDOWS];
+  bool carries[MAX_WINDOWS];
   GArray *candidates; /* Member; NULL before the first step */
   size_t taken;
 } SegmentStream;
@@ -38,7 +38,7 @@ struct SkipScan {
   const SearchTerms *terms;
   const Log *log;
   uint64_t log_length;
-  Window windows[MOST_WINDOWS];
+  Window windows[MAX_WINDOWS];
   size_t window_count;
 };
 
@@ -68,10 +68,10 @@ choose_windows (SkipScan *scan)
 {
   size_t count;
   const Needle *needles = search_terms_get_required (scan->terms, &count);
-  count = MIN (count, MOST_WINDOWS);
+  count = MIN (count, MAX_WINDOWS);
   for (size_t i = 0; i < count; i++) {
     Text needle = needles[i].text;
-    size_t windows = MIN ((needle.length - 1) / SEGMENT_WINDOW + 1, MOST_WINDOWS / count);
+    size_t windows = MIN ((needle.length - 1) / SEGMENT_WINDOW + 1, MAX_WINDOWS / count);
     add_window (scan, needle, 0);
     for (size_t n = 1; n < windows; n++)
       add_window (scan, needle, (needle.length - SEGMENT_WINDOW) * n / (windows - 1));

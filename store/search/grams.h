@@ -12,8 +12,8 @@
 enum {
   GRAM_ROW_BITS = 10,
   GRAM_ROWS = 1 << GRAM_ROW_BITS,
-  GRAM_LEAST_BYTES = 3,
-  GRAM_MOST_ROWS = 3,
+  GRAM_MIN_BYTES = 3,
+  GRAM_MAX_ROWS = 3,
   PAIR_BYTES = 2,
   PAIR_ROW_BITS = 9,
   ALL_ROWS = GRAM_ROWS + (1 << PAIR_ROW_BITS),
@@ -46,11 +46,11 @@ static inline Gram
 gram_at (const char *text, size_t room)
 {
   size_t length = 0;
-  while (length < GRAM_LEAST_BYTES)
+  while (length < GRAM_MIN_BYTES)
     length += gram_character_length (text + length);
 
   bool has_space = (text[0] == ' ') | (text[1] == ' ') | (text[2] == ' ');
-  return (Gram){ gram_hash (text, length), length > room ? 0 : has_space ? 1 : GRAM_MOST_ROWS };
+  return (Gram){ gram_hash (text, length), length > room ? 0 : has_space ? 1 : GRAM_MAX_ROWS };
 }
 
 static inline uint16_t

@@ -6,8 +6,8 @@
 
 enum {
   /* Of GRAM_ROWS. Fuller columns take less disk, and let more texts through. */
-  COLUMN_MOST_BITS = 288,
-  COLUMN_MOST_EVENTS = 4,
+  COLUMN_MAX_BITS = 288,
+  COLUMN_MAX_EVENTS = 4,
   PREFETCH_DISTANCE = 4,
 };
 
@@ -56,7 +56,7 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
   for (; at < text.length && bits < most_bits; at += gram_character_length (text.data + at)) {
     Gram gram = gram_at (text.data + at, text.length - at);
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < GRAM_MOST_ROWS; i++) {
+    for (unsigned i = 0; i < GRAM_MAX_ROWS; i++) {
       uint64_t *row = &rows[gram_row (gram, i)], added = (i < gram.row_count ? column : 0) & ~*row;
       *row |= added;
       bits += added != 0;
@@ -86,16 +86,16 @@ add_text (Builder *builder, Text stored)
   Text text = { g_string_append_len (builder->text, padding, sizeof padding)->str, length };
 
   /* A column that is continued lists no events, so a text that shares one is never cut. */
-  if (builder->rows != NULL && builder->column_events < COLUMN_MOST_EVENTS &&
-      builder->column_bits + length * 3 / 2 <= COLUMN_MOST_BITS) {
+  if (builder->rows != NULL && builder->column_events < COLUMN_MAX_EVENTS &&
+      builder->column_bits + length * 3 / 2 <= COLUMN_MAX_BITS) {
     fill_column (builder, text, 0, GRAM_ROWS + 1);
   } else {
     open_column (builder);
-    size_t at = fill_column (builder, text, 0, COLUMN_MOST_BITS);
+    size_t at = fill_column (builder, text, 0, COLUMN_MAX_BITS);
     while (at + SEGMENT_WINDOW < length) {
       g_array_index (builder->blocks, Block, builder->blocks->len - 1).continued |= builder->column;
       open_column (builder);
-      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MOST_BITS);
+      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MAX_BITS);
     }
     fill_column (builder, text, at, GRAM_ROWS + 1);
   }

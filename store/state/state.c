@@ -17,7 +17,7 @@
 enum {
   STATE_FORMAT = 1,
   STATE_MAX_GIB = 4,
-  MOST_READERS = 510,
+  MAX_READERS = 510,
   OPEN_ATTEMPTS = 5,
 };
 
@@ -47,7 +47,7 @@ state_check (int result, GError **error)
   if (result > 0)
     return roost_fail_errno (error, result, "cannot use the user state");
   if (result == MDB_READERS_FULL)
-    return roost_fail (error, ROOST_ERROR_LIMIT, "over %d reads are under way", MOST_READERS);
+    return roost_fail (error, ROOST_ERROR_LIMIT, "over %d reads are under way", MAX_READERS);
   return state_fail_damaged (error);
 }
 
@@ -60,11 +60,11 @@ attach_locked (State *state, bool create, GError **error)
     return true;
   g_autofree char *lock_file = g_build_filename (state->path, LOCK_FILE, NULL);
   if (!disk_make_directory (state->path, error) ||
-      !environment_prepare_lock (lock_file, MOST_READERS, error))
+      !environment_prepare_lock (lock_file, MAX_READERS, error))
     return false;
 
   /* Opening can fail while another process is closing the same environment. */
-  EnvironmentShape shape = { .map_size = (size_t) STATE_MAX_GIB << 30, .readers = MOST_READERS };
+  EnvironmentShape shape = { .map_size = (size_t) STATE_MAX_GIB << 30, .readers = MAX_READERS };
   MDB_env *env = NULL;
   int result = environment_open (state->path, &shape, &env);
   for (int attempt = 1; result != MDB_SUCCESS && attempt < OPEN_ATTEMPTS; attempt++) {

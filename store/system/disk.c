@@ -7,7 +7,7 @@
 
 enum {
   DEFAULT_RESERVE_GIB = 128,
-  MOST_RESERVE_GIB = 1024, /* an index key has 40 bits for an offset */
+  MAX_RESERVE_GIB = 1024, /* an index key has 40 bits for an offset */
 };
 
 bool
@@ -64,7 +64,7 @@ disk_map_size (void)
 {
   const char *setting = g_getenv ("ROOST_RESERVE_GIB");
   guint64 gib = DEFAULT_RESERVE_GIB;
-  if (setting != NULL && !g_ascii_string_to_unsigned (setting, 10, 1, MOST_RESERVE_GIB, &gib, NULL))
-    g_warning ("ROOST_RESERVE_GIB must be a number from 1 to %d", MOST_RESERVE_GIB);
+  if (setting != NULL && !g_ascii_string_to_unsigned (setting, 10, 1, MAX_RESERVE_GIB, &gib, NULL))
+    g_warning ("ROOST_RESERVE_GIB must be a number from 1 to %d", MAX_RESERVE_GIB);
   return (size_t) gib << 30;
 }

@@ -15,7 +15,7 @@
 #include "store/write/pending.h"
 
 enum {
-  MOST_PROBLEMS = 20,
+  MAX_PROBLEMS = 20,
 };
 
 /* A set of keys or facts, whatever its order. */
@@ -62,7 +62,7 @@ G_GNUC_PRINTF (3, 4)
 static void
 expect (Check *check, bool is_sound, const char *format, ...)
 {
-  if (is_sound || check->report->problems->len == MOST_PROBLEMS)
+  if (is_sound || check->report->problems->len == MAX_PROBLEMS)
     return;
 
   va_list arguments;

@@ -10,7 +10,7 @@
 enum {
   /* Growth that must pass between two rounds, as a fraction of the cap, so that a store that cannot
    * be made smaller is not rewritten over and over. */
-  LEAST_GROWTH_DIVISOR = 20,
+  MIN_GROWTH_DIVISOR = 20,
 };
 
 struct Chore {
@@ -198,7 +198,7 @@ chore_get_result (const Chore *chore)
 uint64_t
 chore_get_next_size (const Chore *chore)
 {
-  uint64_t least_growth = chore->max_size / LEAST_GROWTH_DIVISOR;
+  uint64_t least_growth = chore->max_size / MIN_GROWTH_DIVISOR;
   if (chore->rebuild == NULL)
     return chore->bytes_before + MIN (MAX (chore->headroom, least_growth), INT64_MAX);
 

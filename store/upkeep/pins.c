@@ -32,12 +32,12 @@ thread_key (const Pointer *pointer)
 }
 
 enum {
-  MOST_THREAD_KEYS = 4,
+  MAX_THREAD_KEYS = 4,
 };
 
 /* The event itself, its address, its parent and its root, as far as it has those. */
 static size_t
-list_thread_keys (const Event *event, Bytes32 keys[MOST_THREAD_KEYS])
+list_thread_keys (const Event *event, Bytes32 keys[MAX_THREAD_KEYS])
 {
   size_t count = 0;
   keys[count++] = event->id;
@@ -60,7 +60,7 @@ list_thread_keys (const Event *event, Bytes32 keys[MOST_THREAD_KEYS])
 static bool
 add_threads (const Event *event, void *threads)
 {
-  Bytes32 keys[MOST_THREAD_KEYS];
+  Bytes32 keys[MAX_THREAD_KEYS];
   for (size_t i = list_thread_keys (event, keys); i-- > 0;)
     g_hash_table_add (threads, g_memdup2 (&keys[i], sizeof keys[i]));
   return true;
@@ -147,7 +147,7 @@ is_in_pinned_thread (const Pins *pins, const Event *event)
   if (g_hash_table_size (pins->threads) == 0)
     return false;
 
-  Bytes32 keys[MOST_THREAD_KEYS];
+  Bytes32 keys[MAX_THREAD_KEYS];
   for (size_t i = list_thread_keys (event, keys); i-- > 0;)
     if (g_hash_table_contains (pins->threads, &keys[i]))
       return true;

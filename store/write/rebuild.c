@@ -4,7 +4,7 @@
 
 enum {
   /* Only the first commit fills index pages to the brim, so it should take all that it can. */
-  MOST_PENDING_KEYS = 8 << 20,
+  MAX_PENDING_KEYS = 8 << 20,
   REPLAY_SLICE_RECORDS = 4096,
   SPARE_ROOM_BYTES = 4 << 20,
 };
@@ -159,7 +159,7 @@ step (Rebuild *rebuild, uint64_t end, bool *caught_up, GError **error)
 {
   if (rebuild->ledger == NULL && !start (rebuild, error))
     return false;
-  if (ledger_count_pending_keys (rebuild->ledger) >= MOST_PENDING_KEYS &&
+  if (ledger_count_pending_keys (rebuild->ledger) >= MAX_PENDING_KEYS &&
       !ledger_commit (rebuild->ledger, error))
     return false;
   if (rebuild->mode == REBUILD_COMPACT)

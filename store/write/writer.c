@@ -18,7 +18,7 @@
 #define LOCK_NAME "writer.lock"
 
 enum {
-  MOST_PENDING_KEYS = 4 << 20,
+  MAX_PENDING_KEYS = 4 << 20,
 };
 
 struct StoreWriter {
@@ -41,7 +41,7 @@ get_time (const StoreWriter *writer)
 static bool
 is_full (const Ledger *ledger)
 {
-  return ledger_count_pending_keys (ledger) >= MOST_PENDING_KEYS;
+  return ledger_count_pending_keys (ledger) >= MAX_PENDING_KEYS;
 }
 
 static bool

@@ -7,9 +7,9 @@
 #include "store/views/note.h"
 
 enum {
-  MOST_DEPTH = 2,     /* a reposted note's quote is still shown, and that one's quote is not */
-  MOST_POINTERS = 12, /* of one event */
-  MOST_READ_THROUGH = 1000,
+  MAX_DEPTH = 2,     /* a reposted note's quote is still shown, and that one's quote is not */
+  MAX_POINTERS = 12, /* of one event */
+  MAX_READ_THROUGH = 1000,
 };
 
 struct Context {
@@ -41,7 +41,7 @@ want_profile (Context *context, const Pubkey *person)
     return;
   GPtrArray *sources = url_list_new ();
   sources_add_for (sources, context->puller, &pointer);
-  lookups_add (context->background, &pointer, sources, MOST_DEPTH);
+  lookups_add (context->background, &pointer, sources, MAX_DEPTH);
 }
 
 static bool
@@ -50,7 +50,7 @@ on_pointer (NoteRole role, const Pointer *pointer, void *data)
   Examination *examination = data;
   Context *context = examination->context;
 
-  if (role != NOTE_ROLE_MENTION && examination->depth < MOST_DEPTH &&
+  if (role != NOTE_ROLE_MENTION && examination->depth < MAX_DEPTH &&
       lookups_would_add (context->background, pointer)) {
     GPtrArray *sources = url_list_new ();
     if (examination->trusted)
@@ -61,7 +61,7 @@ on_pointer (NoteRole role, const Pointer *pointer, void *data)
   } else if (role == NOTE_ROLE_MENTION || (pointer->has_author && examination->depth == 0)) {
     want_profile (context, &pointer->author);
   }
-  return ++examination->pointers < MOST_POINTERS;
+  return ++examination->pointers < MAX_POINTERS;
 }
 
 static bool
@@ -176,7 +176,7 @@ read_through (Context *context, Pointer pointer)
     return;
   GPtrArray *sources = url_list_new ();
   sources_add_for (sources, context->puller, &pointer);
-  lookups_add (context->urgent, &pointer, sources, MOST_DEPTH);
+  lookups_add (context->urgent, &pointer, sources, MAX_DEPTH);
 }
 
 static const TagCondition *
@@ -206,7 +206,7 @@ read_addresses_through (Context *context, const Filter *filter, uint16_t kind, s
 void
 context_read_through (Context *context, const Filter *filter)
 {
-  size_t budget = MOST_READ_THROUGH;
+  size_t budget = MAX_READ_THROUGH;
   if (filter->ids != NULL) {
     for (size_t i = 0; i < MIN (filter->ids->count, budget); i++)
       read_through (context, pointer_to_event (&filter->ids->items[i]));

@@ -7,9 +7,9 @@
 #define FIRST_STRETCH (7 * DAY_SECONDS)
 
 enum {
-  MOST_SOURCES = 12,
-  MOST_EVENTS_SOUGHT = 50, /* bounds a climb through ancestors */
-  MOST_PROFILES = 500,
+  MAX_SOURCES = 12,
+  MAX_EVENTS_SOUGHT = 50, /* bounds a climb through ancestors */
+  MAX_PROFILES = 500,
   NOTES_PAGE = 100,
   THREAD_PAGES = 4,
   STRETCH_PAGES = 40,
@@ -45,9 +45,9 @@ find_sources (const Fetch *fetch, const Pointer *pointer)
 {
   GPtrArray *sources = url_list_new ();
   sources_add_hint (sources, fetch->puller, pointer->relay);
-  sources_add_some (sources, fetch->puller, fetch->hints, MOST_SOURCES / 2);
+  sources_add_some (sources, fetch->puller, fetch->hints, MAX_SOURCES / 2);
   sources_add_for (sources, fetch->puller, pointer);
-  g_ptr_array_set_size (sources, (int) MIN (sources->len, MOST_SOURCES));
+  g_ptr_array_set_size (sources, (int) MIN (sources->len, MAX_SOURCES));
   return sources;
 }
 
@@ -73,7 +73,7 @@ note_author (Fetch *fetch, const Pubkey *author)
 {
   SyncIo *io = puller_get_scope (fetch->puller)->io;
   Pointer profile = pointer_to_person (author);
-  if (g_hash_table_size (fetch->people) < MOST_PROFILES &&
+  if (g_hash_table_size (fetch->people) < MAX_PROFILES &&
       g_hash_table_add (fetch->people, g_memdup2 (author, sizeof *author)) &&
       !io->holds (io, &profile))
     g_ptr_array_add (fetch->faceless, pointer_copy (&profile));
@@ -104,7 +104,7 @@ is_sought (const Fetch *fetch, const EventId *id)
 static void
 seek (Fetch *fetch, const Pointer *pointer, bool with_responses)
 {
-  if (pointer->type == POINTER_NONE || fetch->sought->len >= MOST_EVENTS_SOUGHT ||
+  if (pointer->type == POINTER_NONE || fetch->sought->len >= MAX_EVENTS_SOUGHT ||
       (pointer->type == POINTER_EVENT && is_sought (fetch, &pointer->id)))
     return;
   g_array_append_val (fetch->sought, pointer->id);
@@ -139,7 +139,7 @@ ask_for_notes (Fetch *fetch, const Pubkey *person, const GPtrArray *urls)
 
   unsigned known = fetch->asked_for_notes->len;
   sources_add_some (fetch->asked_for_notes, fetch->puller, urls,
-                    known < MOST_SOURCES ? MOST_SOURCES / 2 : 0);
+                    known < MAX_SOURCES ? MAX_SOURCES / 2 : 0);
   for (unsigned i = known; i < fetch->asked_for_notes->len; i++) {
     quest_ask (fetch->quest, fetch->asked_for_notes->pdata[i], lists, 1);
     quest_ask (fetch->quest, fetch->asked_for_notes->pdata[i], notes, 1);
@@ -200,7 +200,7 @@ ask_for_stretch (Fetch *fetch, int64_t until, int64_t length)
   }
 
   g_autoptr (GPtrArray) sources = url_list_new ();
-  sources_add_some (sources, fetch->puller, fetch->hints, MOST_SOURCES);
+  sources_add_some (sources, fetch->puller, fetch->hints, MAX_SOURCES);
   for (size_t i = 0; i < fetch->authors->count && sources->len < ROUTES_STANDING; i++)
     sources_add_outbox (sources, fetch->puller, &fetch->authors->items[i], ROUTES_PER_PERSON);
   sources_add_general (sources, fetch->puller);

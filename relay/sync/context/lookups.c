@@ -10,12 +10,12 @@
 
 enum {
   ROUND_SIZE = 1000,
-  MOST_ROUNDS = 4, /* under way at once, so that one slow relay holds up only some */
+  MAX_ROUNDS = 4, /* under way at once, so that one slow relay holds up only some */
   CROWDED = 2000,
-  MOST_WAITING = 10000,
-  MOST_RETRIES = 6, /* each after four times the last wait, so for nearly four hours */
-  MOST_REMEMBERED = 50000,
-  MOST_SOURCES = 6,
+  MAX_WAITING = 10000,
+  MAX_RETRIES = 6, /* each after four times the last wait, so for nearly four hours */
+  MAX_REMEMBERED = 50000,
+  MAX_SOURCES = 6,
   LONGEST_IDENTIFIER = 200, /* keeps a filter of them within the envelope */
 };
 
@@ -33,8 +33,8 @@ struct Lookups {
   bool urgent;
   const LookupFuncs *funcs;
   void *data;
-  GQueue waiting;               /* Lookup */
-  GQueue put_off[MOST_RETRIES]; /* by their retries so far, and so each in order of time */
+  GQueue waiting;              /* Lookup */
+  GQueue put_off[MAX_RETRIES]; /* by their retries so far, and so each in order of time */
   unsigned rounds;
 
   /* Digests of what was added, in two generations, of which the older is dropped whole. */
@@ -92,7 +92,7 @@ void
 lookups_free (Lookups *lookups)
 {
   g_queue_clear_full (&lookups->waiting, lookup_free);
-  for (unsigned i = 0; i < MOST_RETRIES; i++)
+  for (unsigned i = 0; i < MAX_RETRIES; i++)
     g_queue_clear_full (&lookups->put_off[i], lookup_free);
   g_hash_table_unref (lookups->recent);
   g_hash_table_unref (lookups->older);
@@ -119,7 +119,7 @@ remember (Lookups *lookups, const Pointer *pointer)
 {
   Millis now = lookups->io->now (lookups->io);
   Millis age = now - lookups->recent_since;
-  if (age >= memory_span (lookups) || g_hash_table_size (lookups->recent) >= MOST_REMEMBERED) {
+  if (age >= memory_span (lookups) || g_hash_table_size (lookups->recent) >= MAX_REMEMBERED) {
     g_hash_table_unref (lookups->older);
     lookups->older = lookups->recent;
     if (age >= 2 * memory_span (lookups))
@@ -133,7 +133,7 @@ remember (Lookups *lookups, const Pointer *pointer)
 bool
 lookups_would_add (const Lookups *lookups, const Pointer *pointer)
 {
-  return lookups->waiting.length < MOST_WAITING &&
+  return lookups->waiting.length < MAX_WAITING &&
          pointer->identifier.length <= LONGEST_IDENTIFIER && !was_tried (lookups, pointer) &&
          !lookups->io->holds (lookups->io, pointer);
 }
@@ -143,7 +143,7 @@ lookups_add (Lookups *lookups, const Pointer *pointer, GPtrArray *sources, unsig
 {
   Lookup *lookup = g_new (Lookup, 1);
   *lookup = (Lookup){ .pointer = pointer_copy (pointer), .sources = sources, .depth = depth };
-  g_ptr_array_set_size (sources, (int) MIN (sources->len, MOST_SOURCES));
+  g_ptr_array_set_size (sources, (int) MIN (sources->len, MAX_SOURCES));
   g_queue_push_tail (&lookups->waiting, lookup);
   remember (lookups, pointer);
 }
@@ -204,8 +204,8 @@ static const QuestFuncs quest_funcs = { on_found, on_progress };
 static void
 put_off (Lookups *lookups, Lookup *lookup)
 {
-  if (lookups->urgent || lookup->sources->len == 0 || lookup->retries == MOST_RETRIES ||
-      lookups->put_off[lookup->retries].length >= MOST_WAITING) {
+  if (lookups->urgent || lookup->sources->len == 0 || lookup->retries == MAX_RETRIES ||
+      lookups->put_off[lookup->retries].length >= MAX_WAITING) {
     lookup_free (lookup);
     return;
   }
@@ -261,11 +261,11 @@ Millis
 lookups_send (Lookups *lookups)
 {
   Millis now = lookups->io->now (lookups->io);
-  for (unsigned i = 0; i < MOST_RETRIES; i++)
+  for (unsigned i = 0; i < MAX_RETRIES; i++)
     while (next_retry (&lookups->put_off[i]) <= now)
       g_queue_push_tail (&lookups->waiting, g_queue_pop_head (&lookups->put_off[i]));
 
-  while (lookups->waiting.length > 0 && lookups->rounds < MOST_ROUNDS &&
+  while (lookups->waiting.length > 0 && lookups->rounds < MAX_ROUNDS &&
          (lookups->urgent || puller_is_online (lookups->puller))) {
     Round *round = g_new (Round, 1);
     *round = (Round){ lookups, quest_new (lookups->puller, lookups->urgent, &quest_funcs, round),
@@ -279,7 +279,7 @@ lookups_send (Lookups *lookups)
   }
 
   Millis next = MILLIS_NEVER;
-  for (unsigned i = 0; i < MOST_RETRIES; i++)
+  for (unsigned i = 0; i < MAX_RETRIES; i++)
     next = MIN (next, next_retry (&lookups->put_off[i]));
   return next;
 }

@@ -5,7 +5,7 @@
 
 enum {
   RELAYS_PER_NOTE = 2,
-  MOST_PAGES = 10,
+  MAX_PAGES = 10,
 };
 
 /* The notes that can share filters. */
@@ -99,7 +99,7 @@ responses_send (Responses *responses)
     for (unsigned j = 0; j < filters->len; j++) {
       Filter *filter = filters->pdata[j];
       filter->since = pile->since;
-      quest_ask (responses->quest, pile->url, filter, MOST_PAGES);
+      quest_ask (responses->quest, pile->url, filter, MAX_PAGES);
     }
   }
   g_array_set_size (responses->piles, 0);

@@ -3,7 +3,7 @@
 #include "store/event/kinds.h"
 
 enum {
-  MOST_GENERAL = 3
+  MAX_GENERAL = 3
 };
 
 static bool
@@ -41,15 +41,15 @@ sources_add_hint (GPtrArray *sources, const Puller *puller, Text hint)
 void
 sources_add_general (GPtrArray *sources, const Puller *puller)
 {
-  sources_add_some (sources, puller, puller_get_wishes (puller)->configured, MOST_GENERAL);
-  sources_add_some (sources, puller, puller_get_wishes (puller)->fallback, MOST_GENERAL);
+  sources_add_some (sources, puller, puller_get_wishes (puller)->configured, MAX_GENERAL);
+  sources_add_some (sources, puller, puller_get_wishes (puller)->fallback, MAX_GENERAL);
 }
 
 void
 sources_add_indexers (GPtrArray *sources, const Puller *puller)
 {
-  sources_add_some (sources, puller, puller_get_wishes (puller)->configured, MOST_GENERAL);
-  sources_add_some (sources, puller, puller_get_wishes (puller)->lookup, MOST_GENERAL);
+  sources_add_some (sources, puller, puller_get_wishes (puller)->configured, MAX_GENERAL);
+  sources_add_some (sources, puller, puller_get_wishes (puller)->lookup, MAX_GENERAL);
 }
 
 void

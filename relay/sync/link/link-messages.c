@@ -9,10 +9,10 @@
 #define AUTH_DEADLINE SECONDS (5)
 
 enum {
-  MOST_RETRIES = 24,
-  MOST_JUNK_A_SECOND = 5000,
+  MAX_RETRIES = 24,
+  MAX_JUNK_A_SECOND = 5000,
   JUNK_BYTES = 1024, /* a long message counts as several */
-  MOST_PAGE_EVENTS = 100 * ENVELOPE_PAGE,
+  MAX_PAGE_EVENTS = 100 * ENVELOPE_PAGE,
   LONGEST_REMARK = 200,
 };
 
@@ -39,7 +39,7 @@ link_charge_junk (Link *link, unsigned cost)
     session->junk = 0;
   }
   session->junk += cost;
-  if (session->junk >= MOST_JUNK_A_SECOND) {
+  if (session->junk >= MAX_JUNK_A_SECOND) {
     session->throttled_until = session->junk_since + SECONDS (1);
     link_update_pause (link);
   }
@@ -94,7 +94,7 @@ take_event (Link *link, Request *request, RelayMessage *message)
     link->funcs->changed (link->data);
   }
   link->session.burst++;
-  if (request->page.received.count >= MOST_PAGE_EVENTS)
+  if (request->page.received.count >= MAX_PAGE_EVENTS)
     link_end_request (link, request, PAGE_QUIET, NULL, true);
   return true;
 }
@@ -193,7 +193,7 @@ turn_away (Link *link, Request *request, const RelayMessage *message, bool again
   g_autofree char *reason = printable (message->text);
   bool by_notice = message->type == RELAY_MESSAGE_NOTICE;
 
-  if (again && ++link->session.retries <= MOST_RETRIES) {
+  if (again && ++link->session.retries <= MAX_RETRIES) {
     link_end_request (link, request, PAGE_RETRY, NULL, by_notice);
     return;
   }

@@ -10,8 +10,8 @@
 
 enum {
   FORGERY_COST = 4, /* checking one takes as long as reading so many messages */
-  MOST_TURNS = 5000,
-  MOST_NEEDED = 250000, /* 8 MB; for more than that, paging is as good */
+  MAX_TURNS = 5000,
+  MAX_NEEDED = 250000, /* 8 MB; for more than that, paging is as good */
 };
 
 /* Subscription ids are never reused, since some relays ignore a request that they have seen. */
@@ -235,7 +235,7 @@ link_continue_reconciling (Link *link, Request *request, GBytes *frame)
   if (!negentropy_backlog_continue (request->backlog, request->held, frame, request->need, &reply,
                                     &error)) {
     link_end_request (link, request, PAGE_REFUSED, error->message, true);
-  } else if (++request->turns > MOST_TURNS || request->need->len > MOST_NEEDED) {
+  } else if (++request->turns > MAX_TURNS || request->need->len > MAX_NEEDED) {
     link_end_request (link, request, PAGE_REFUSED, "the sets differ too much", true);
   } else if (reply == NULL) {
     link_end_request (link, request, PAGE_EOSE, NULL, true);

@@ -4,13 +4,13 @@
 #include "store/verify/sha256.h"
 
 enum {
-  MOST_KINDS = 8
+  MAX_KINDS = 8
 };
 
 static const struct {
   const char *name;
   size_t kind_count;
-  uint16_t kinds[MOST_KINDS];
+  uint16_t kinds[MAX_KINDS];
 } topics[TOPIC_COUNT] = {
   [TOPIC_OWN_LISTS] = { "own-lists",
                         6,

@@ -7,8 +7,8 @@
 
 /* NIP-65 asks for two to four of each sort; lists of hundreds exist. */
 enum {
-  MOST_DECLARED = 10,
-  MOST_BLOCKED = 1000,
+  MAX_DECLARED = 10,
+  MAX_BLOCKED = 1000,
 };
 
 GPtrArray *
@@ -71,8 +71,8 @@ person_new (const Pubkey *key, const Event *relay_list)
   Tag tag;
   for (TagIter tags = event_tags (relay_list); tag_iter_find (&tags, "r", &tag);) {
     TagValue marker = tag_field (&tag, 2);
-    bool writes = !tag_value_is (marker, "read") && person->write->len < MOST_DECLARED;
-    bool reads = !tag_value_is (marker, "write") && person->read->len < MOST_DECLARED;
+    bool writes = !tag_value_is (marker, "read") && person->write->len < MAX_DECLARED;
+    bool reads = !tag_value_is (marker, "write") && person->read->len < MAX_DECLARED;
     Hex32 scratch;
     g_autofree char *url =
         writes || reads ? normalize (tag_value_text (tag.value, &scratch)) : NULL;
@@ -173,5 +173,5 @@ wishes_read_blocked (Wishes *wishes, const Event *blocked_list)
 {
   Tag tag;
   for (TagIter tags = event_tags (blocked_list); tag_iter_find (&tags, "relay", &tag);)
-    add_tag_url (wishes->blocked, tag.value, MOST_BLOCKED);
+    add_tag_url (wishes->blocked, tag.value, MAX_BLOCKED);
 }

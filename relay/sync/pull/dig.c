@@ -4,7 +4,7 @@
 #include "store/event/kinds.h"
 
 enum {
-  MOST_REQUESTS = 1000,
+  MAX_REQUESTS = 1000,
   LARGE_PAGE = 5000, /* the most that any relay is known to take for a limit */
 };
 
@@ -41,7 +41,7 @@ narrow (Dig *dig, Filter *filter, uint32_t page_size)
 {
   g_autoptr (GPtrArray) parts = filter_list_new ();
 
-  if (dig->sent >= MOST_REQUESTS) {
+  if (dig->sent >= MAX_REQUESTS) {
     g_ptr_array_add (dig->crowded, filter_ref (filter));
   } else if (!envelope_halve (filter, parts)) {
     if (filter->limit == ENVELOPE_PAGE && page_size >= ENVELOPE_PAGE) {

@@ -4,7 +4,7 @@
 
 enum {
   KEPT_FOR_PAGING = 3, /* of a relay's subscriptions */
-  MOST_MEMBERS = ENVELOPE_FILTERS * ENVELOPE_VALUES,
+  MAX_MEMBERS = ENVELOPE_FILTERS * ENVELOPE_VALUES,
 };
 
 struct Listening {
@@ -180,7 +180,7 @@ plan_groups (const Listening *listening)
     for (unsigned i = 0; listening->retry_at[topic] == 0 && i < wanted->len; i++) {
       if (!is_to_be_live (wanted->pdata[i], topic, now))
         continue;
-      if (group == NULL || group->len == MOST_MEMBERS || topic == TOPIC_MIRROR) {
+      if (group == NULL || group->len == MAX_MEMBERS || topic == TOPIC_MIRROR) {
         if (groups->len == most)
           return groups;
         group = g_ptr_array_new ();

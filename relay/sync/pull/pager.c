@@ -6,11 +6,11 @@
 
 enum {
   FAILING_AFTER = 2,
-  MOST_LANES = 4,
+  MAX_LANES = 4,
   LONG_WALK_PAGES = 3,
   STRETCH_PAGES = 16,      /* the end of each costs two small requests */
   WORTH_RECONCILING = 100, /* events in a page */
-  MOST_FORGED_PAGES = 20,  /* in a row */
+  MAX_FORGED_PAGES = 20,   /* in a row */
 };
 
 #define NO_SPAN ((Span){ 1, 0 })
@@ -106,7 +106,7 @@ static Span
 due_page (const Subject *subject, void *data)
 {
   const Pager *pager = data;
-  if (subject->busy >= MOST_LANES || subject->reconcile_next || subject->hold_until > pager->now)
+  if (subject->busy >= MAX_LANES || subject->reconcile_next || subject->hold_until > pager->now)
     return NO_SPAN;
 
   Span span = missing (pager, subject);
@@ -192,7 +192,7 @@ find_trouble (Pager *pager, const Request *request, VerdictType verdict)
 {
   const Page *page = &request->page;
   if (verdict == VERDICT_SKIPPED && page->verified.count == 0)
-    return ++pager->forged_pages > MOST_FORGED_PAGES ? "it sends nothing but forgeries" : NULL;
+    return ++pager->forged_pages > MAX_FORGED_PAGES ? "it sends nothing but forgeries" : NULL;
   if (page->verified.count > 0)
     pager->forged_pages = 0;
 

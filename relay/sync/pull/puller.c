@@ -5,7 +5,7 @@
 
 enum {
   KEPT_FOR_URGENT = 3, /* connections that visits leave free */
-  MOST_PEERS = 5000,   /* past this, hints are not followed */
+  MAX_PEERS = 5000,    /* past this, hints are not followed */
 };
 
 struct Puller {
@@ -128,7 +128,7 @@ Peer *
 puller_reach (Puller *puller, const char *url)
 {
   if (!puller_may_contact (puller, url, NULL) ||
-      (puller->peers->len >= MOST_PEERS && puller_find_peer (puller, url) == NULL))
+      (puller->peers->len >= MAX_PEERS && puller_find_peer (puller, url) == NULL))
     return NULL;
   Peer *peer = puller_get_peer (puller, url);
   return link_get_status (peer->link)->state != LINK_RESTING ? peer : NULL;

@@ -8,7 +8,7 @@
 enum {
   AUTHORS = 24,
   LAST_SECOND = 400,
-  MOST_TAGS = 4,
+  MAX_TAGS = 4,
 };
 
 #define LONG_AGO 1000 /* an expiration that has passed */
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   Event *event;
   char id[65], author[65];
-  PlainTag tags[MOST_TAGS];
+  PlainTag tags[MAX_TAGS];
   size_t tag_count;
   bool is_visible;
 } Plain;
@@ -83,7 +83,7 @@ add_some_event (Model *model)
     plain.tags[plain.tag_count++] = (PlainTag){ "expiration", G_STRINGIFY (LONG_AGO) };
 
   static const char *const names[] = { "e", "e", "p", "t", "d", "a" };
-  for (unsigned more = below (model, MOST_TAGS); more > 0; more--)
+  for (unsigned more = below (model, MAX_TAGS); more > 0; more--)
     plain.tags[plain.tag_count++] = some_tag (model, names[below (model, G_N_ELEMENTS (names))]);
 
   g_autoptr (GString) tags = g_string_new (NULL);
