@@ -6,6 +6,7 @@
 #pragma once
 
 #include "store/index/index.h"
+#include "store/index/key-list.h"
 
 /* Borrows from the transaction, until its next write. */
 typedef struct {
@@ -20,16 +21,6 @@ bool key_block_find (IndexTxn *txn, KeyTable table, MDB_val from, KeyBlock *out)
 /* Straight after key_block_find() for @from: where in @block it is likely to lie. The block is not
  * read. */
 size_t key_block_guess (IndexTxn *txn, KeyTable table, const Key *from, const KeyBlock *block);
-
-/* Sorted keys without repeats. */
-typedef struct {
-  const uint8_t *keys;
-  size_t count;
-} KeyList;
-
-/* How many keys of @list begin with less than @key; with @or_equal, with no more. It is quickest
- * when that is close to @guess, which is at most their number. */
-size_t key_list_count_below (KeyList list, size_t width, MDB_val key, bool or_equal, size_t guess);
 
 typedef enum {
   KEYS_INSERT, /* those that are not there yet */

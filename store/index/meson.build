@@ -4,6 +4,7 @@ store_sources += files(
   'key-batch.c',
   'key-block.c',
   'key-cursor.c',
+  'key-list.c',
   'key.c',
   'kind-totals.c',
   'sort.c',

@@ -1,1 +1,1 @@
-store_sources += files('merge.c', 'plan.c', 'query.c', 'skip-scan.c', 'walk.c')
+store_sources += files('merge.c', 'plan.c', 'query.c', 'seeks.c', 'skip-scan.c', 'walk.c')

@@ -2,6 +2,7 @@
 
 #include "store/event/search-text.h"
 #include "store/query/cost.h"
+#include "store/query/seeks.h"
 #include "store/query/skip-scan.h"
 
 enum {
@@ -16,8 +17,6 @@ enum {
   MAX_FORESIGHT = 8,
   /* Of listing the skip filter's segments and scanning its tail. */
   SEARCH_PRICE = 50 * COST_SEEK,
-  /* How many seeks are under way at once. */
-  SEEKS_AHEAD = 32,
 };
 
 static const KindSet searched_kind_set = { searched_kinds, G_N_ELEMENTS (searched_kinds) };
@@ -76,156 +75,6 @@ planner_clear (Planner *planner)
   g_clear_pointer (&planner->plans, g_free);
 }
 
-/* One of the seeks that open a plan, in its two halves. */
-typedef struct {
-  const Planner *planner;
-  Snapshot *snapshot;
-  Merge *merge;
-  KeyCursor *cursor;
-  size_t number;
-  GArray *offsets; /* what seeks for ids have found */
-} Seek;
-
-typedef void (*SeekFunc) (const Seek *seek);
-
-static void
-make_seeks (Seek seek, size_t count, SeekFunc aim, SeekFunc land)
-{
-  KeyCursor cursors[SEEKS_AHEAD];
-  for (size_t first = 0; first < count; first += SEEKS_AHEAD) {
-    size_t end = MIN (count, first + SEEKS_AHEAD);
-    for (seek.cursor = cursors, seek.number = first; seek.number < end;
-         seek.cursor++, seek.number++)
-      aim (&seek);
-    for (size_t i = 0; i < end - first; i++)
-      key_cursor_prefetch (&cursors[i]);
-    for (seek.cursor = cursors, seek.number = first; seek.number < end;
-         seek.cursor++, seek.number++)
-      land (&seek);
-  }
-}
-
-static void
-aim_at_id (const Seek *seek)
-{
-  KeyFields from = { { [FIELD_DIGEST] =
-                           key_digest (&seek->planner->filter->ids->items[seek->number]) } };
-  key_cursor_aim (seek->cursor, &seek->snapshot->txn, KEYS_ID, &from, FIELD_OFFSET);
-}
-
-static void
-land_on_id (const Seek *seek)
-{
-  IndexTxn *txn = &seek->snapshot->txn;
-  for (bool more = key_cursor_land (seek->cursor); more;
-       more = key_cursor_next (seek->cursor, txn)) {
-    uint64_t offset = key_cursor_get (seek->cursor, FIELD_OFFSET);
-    g_array_append_val (seek->offsets, offset);
-  }
-}
-
-/* These keys have no rank, so their records are read once all are on their way. */
-static void
-open_ids (Seek seek)
-{
-  size_t count = seek.planner->filter->ids->count;
-  g_autoptr (GArray) offsets =
-      g_array_sized_new (false, false, sizeof (uint64_t), (unsigned) count);
-  seek.offsets = offsets;
-  make_seeks (seek, count, aim_at_id, land_on_id);
-
-  for (size_t i = 0; i < offsets->len; i++)
-    log_prefetch_head (seek.snapshot->log, g_array_index (offsets, uint64_t, i));
-  for (size_t i = 0; i < offsets->len; i++) {
-    uint64_t offset = g_array_index (offsets, uint64_t, i);
-    const Event *event = snapshot_peek (seek.snapshot, offset);
-    if (event != NULL)
-      merge_add_hit (seek.merge, (Hit){ key_rank (event->created_at, &event->id), offset });
-  }
-}
-
-static void
-aim_at (const Seek *seek, uint64_t digest, uint64_t kind)
-{
-  merge_aim (seek->merge, seek->cursor, &seek->snapshot->txn,
-             (KeyFields){ { [FIELD_DIGEST] = digest, [FIELD_KIND] = kind } });
-}
-
-static void
-land_on_range (const Seek *seek)
-{
-  merge_add_range (seek->merge, seek->cursor);
-}
-
-static void
-aim_at_tag (const Seek *seek)
-{
-  const TagCondition *tag = seek->planner->current->tag;
-  aim_at (seek,
-          key_digest_tag (seek->snapshot->summary.salt, tag->letter, tag->values[seek->number]), 0);
-}
-
-static void
-aim_at_kind (const Seek *seek)
-{
-  aim_at (seek, 0, seek->planner->kinds->items[seek->number]);
-}
-
-static void
-aim_at_time (const Seek *seek)
-{
-  aim_at (seek, 0, 0);
-}
-
-/* The lowest wanted kind from @least up; above UINT16_MAX if there is none. */
-static uint64_t
-next_kind (const KindSet *kinds, uint64_t least)
-{
-  if (kinds == NULL)
-    return least;
-
-  size_t low = 0, high = kinds->count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (kinds->items[middle] < least)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low < kinds->count ? kinds->items[low] : UINT16_MAX + 1;
-}
-
-static uint64_t
-author_digest (const Seek *seek)
-{
-  return key_digest (&seek->planner->authors->items[seek->number]);
-}
-
-static void
-aim_at_author (const Seek *seek)
-{
-  aim_at (seek, author_digest (seek), next_kind (seek->planner->kinds, 0));
-}
-
-/* A seek that finds nothing shows the next kind that the author does have, so the seeks are in
- * proportion to those, however many kinds are wanted. */
-static void
-land_on_author (const Seek *seek)
-{
-  const KindSet *kinds = seek->planner->kinds;
-  KeyCursor *cursor = seek->cursor;
-  for (uint64_t kind = next_kind (kinds, 0); kind <= UINT16_MAX;) {
-    if (merge_add_range (seek->merge, cursor))
-      kind = next_kind (kinds, kind + 1);
-    else if (cursor->key != NULL && key_cursor_get (cursor, FIELD_DIGEST) == author_digest (seek))
-      kind = next_kind (kinds, key_cursor_get (cursor, FIELD_KIND));
-    else
-      break;
-    if (kind <= UINT16_MAX)
-      aim_at (seek, author_digest (seek), kind);
-  }
-}
-
 /* The skip filter reads a subset of the searched events, which are nearly all notes. So the indexes
  * that would read every note have nothing left to offer once it is open. */
 static void
@@ -244,29 +93,24 @@ planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
   Plan *plan = planner->current;
   plan->was_used = true;
 
-  Seek seek = { .planner = planner, .snapshot = snapshot, .merge = merge };
   switch (plan->type) {
   case PLAN_IDS:
-    open_ids (seek);
+    seek_ids (merge, snapshot, planner->filter->ids);
     break;
   case PLAN_TAG:
-    merge_set_table (merge, KEYS_TAG, planner->kinds, planner->authors);
-    make_seeks (seek, plan->tag->count, aim_at_tag, land_on_range);
+    seek_tag (merge, snapshot, plan->tag, planner->kinds, planner->authors);
     break;
   case PLAN_AUTHORS:
-    merge_set_table (merge, KEYS_AUTHOR, NULL, NULL);
-    make_seeks (seek, planner->authors->count, aim_at_author, land_on_author);
+    seek_authors (merge, snapshot, planner->kinds, planner->authors);
     break;
   case PLAN_KINDS:
-    merge_set_table (merge, KEYS_KIND, NULL, planner->authors);
-    make_seeks (seek, planner->kinds->count, aim_at_kind, land_on_range);
+    seek_kinds (merge, snapshot, planner->kinds, planner->authors);
     break;
   case PLAN_SEARCH:
     open_search (planner, snapshot, merge);
     break;
   case PLAN_TIME:
-    merge_set_table (merge, KEYS_TIME, planner->kinds, planner->authors);
-    make_seeks (seek, 1, aim_at_time, land_on_range);
+    seek_time (merge, snapshot, planner->kinds, planner->authors);
     break;
   }
 }

@@ -6,8 +6,8 @@
 #include <xxhash.h>
 
 #include "store/index/key-batch.h"
-#include "store/index/key-block.h"
 #include "store/index/key-cursor.h"
+#include "store/index/key-list.h"
 #include "store/index/kind-totals.h"
 #include "store/search/skip-index.h"
 #include "store/snapshot.h"
@@ -113,12 +113,13 @@ read_keys (Check *check, IndexTxn *txn, KeyTable table)
     check->small_tables[table] = g_byte_array_new ();
 
   KeySpan offset = key_table_span (table, FIELD_OFFSET);
-  const uint8_t *previous = NULL;
+  const Key lowest = { { 0 } }; /* below any key, since no offset is 0 */
+  const uint8_t *previous = lowest.bytes;
   bool is_ordered = true;
   KeyCursor cursor;
   for (bool more = key_cursor_seek (&cursor, txn, table, &(KeyFields){ { 0 } }, FIELD_ANY);
        more && is_ordered; more = key_cursor_next (&cursor, txn)) {
-    is_ordered = (previous == NULL || memcmp (previous, cursor.key, cursor.width) < 0) &&
+    is_ordered = memcmp (previous, cursor.key, cursor.width) < 0 &&
                  (cursor.key + cursor.width != cursor.end ||
                   memcmp (cursor.key, cursor.last, cursor.width) == 0);
     previous = cursor.key;
