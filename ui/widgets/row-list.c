@@ -1,4 +1,9 @@
-/* Widgets are built on scrolling and in a tick, never during allocation, which may not add any. */
+/* Allocation only measures and places the rows. It builds none, emits no signal and leaves the
+ * adjustment alone: those wait for a tick or an idle.
+ *
+ * Each of them makes some widget ask for a new allocation. GTK marks that widget's ancestors, and
+ * then unmarks the ones that it is in the middle of allocating. The others are never reached again,
+ * and are drawn as nothing, with the warning "without a current allocation". */
 #include "ui/widgets/row-list.h"
 
 #include "ui/model/idioms.h"
@@ -15,6 +20,11 @@ typedef struct {
   guint slot;
   GtkWidget *widget;
 } BuiltRow;
+
+/* What the scrollbar shows, in pixels. */
+typedef struct {
+  double top, total, page;
+} Extent;
 
 struct _RoostRowList {
   GtkWidget parent_instance;
@@ -122,11 +132,33 @@ fill (RoostRowList *self)
   for (guint i = self->built->len; i-- > 0;)
     if (built_row (self, i)->slot < near.first || built_row (self, i)->slot >= near.end)
       drop_row (self, i);
-
-  /* Our allocation moves the scrollbar. Unless the scrolled window is allocated with us, GTK loses
-   * that request half-way up, and with it our next ones. */
   gtk_widget_queue_allocate (GTK_WIDGET (self));
-  gtk_widget_queue_allocate (gtk_widget_get_parent (GTK_WIDGET (self)));
+}
+
+static Extent
+get_extent (const RoostRowList *self)
+{
+  const RowLayout *layout = &self->layout;
+  double top = -row_layout_top (layout, 0);
+  double below = row_layout_top (layout, row_layout_footer (layout) + 1);
+  return (Extent){ top, top + MAX (below, layout->view_height), layout->view_height };
+}
+
+static bool
+is_scrollbar_current (const RoostRowList *self)
+{
+  Extent extent = get_extent (self);
+  return extent.top == self->value && extent.total == gtk_adjustment_get_upper (self->adjustment) &&
+         extent.page == gtk_adjustment_get_page_size (self->adjustment);
+}
+
+static void
+update_scrollbar (RoostRowList *self)
+{
+  Extent extent = get_extent (self);
+  self->value = extent.top;
+  gtk_adjustment_configure (self->adjustment, extent.top, 0, extent.total, extent.page * 0.1,
+                            extent.page * 0.9, extent.page);
 }
 
 static gboolean
@@ -135,6 +167,7 @@ on_tick (GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED, void *data G_GNU
   RoostRowList *self = ROOST_ROW_LIST (widget);
   self->tick = 0;
   fill (self);
+  update_scrollbar (self);
   return G_SOURCE_REMOVE;
 }
 
@@ -200,11 +233,8 @@ roost_row_list_size_allocate (GtkWidget *widget, int width, int height, int base
     place (self, built_row (self, i)->widget, built_row (self, i)->slot);
   place (self, self->footer, row_layout_footer (&self->layout));
 
-  self->value = -row_layout_top (&self->layout, 0);
-  double total =
-      self->value + row_layout_top (&self->layout, row_layout_footer (&self->layout) + 1);
-  gtk_adjustment_configure (self->adjustment, self->value, 0, MAX (total, self->value + height),
-                            height * 0.1, height * 0.9, height);
+  if (!is_scrollbar_current (self))
+    queue_fill (self);
   if (self->moved_idle == 0)
     self->moved_idle = g_idle_add (emit_moved, self);
 }

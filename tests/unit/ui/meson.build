@@ -1,7 +1,7 @@
 if get_option('reader')
   programs = [
     'feed-merge', 'image-decode', 'markdown', 'note-card', 'passage', 'route', 'row-layout',
-    'wording',
+    'row-list', 'wording',
   ]
   uses = [reader_dep]
 endif
