@@ -151,15 +151,37 @@ show_progress (RoostWindow *self)
       self->progress, json_number_value (roost_service_get_status (service, "sync", "progress")));
 }
 
-/* Left to itself, the flap would fold only once the page had been squeezed to its least width. */
+/* Left to itself, the flap would fold only once the page had been squeezed to its least width, and
+ * in the middle of allocation, when widgets must not come and go. */
 static void
-adapt_to_width (RoostWindow *self)
+adapt_to_width (RoostWindow *self, int width)
 {
-  int width, height;
-  gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
-  bool is_narrow = width < NARROW_WIDTH && !gtk_window_is_maximized (GTK_WINDOW (self));
+  bool is_narrow = width < NARROW_WIDTH;
+  if (is_narrow == (adw_flap_get_fold_policy (self->flap) == ADW_FLAP_FOLD_POLICY_ALWAYS))
+    return;
+
   adw_flap_set_fold_policy (self->flap,
-                            is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS : ADW_FLAP_FOLD_POLICY_AUTO);
+                            is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS : ADW_FLAP_FOLD_POLICY_NEVER);
+  /* NEVER has unfolded it. To stay so would make the sidebar part of the window's least width. */
+  if (!is_narrow)
+    adw_flap_set_fold_policy (self->flap, ADW_FLAP_FOLD_POLICY_AUTO);
+}
+
+/* Unlike the default size, the surface also follows tiling and maximizing. */
+static void
+on_surface_resized (RoostWindow *self, GParamSpec *spec G_GNUC_UNUSED, GdkSurface *surface)
+{
+  double shadow_x, shadow_y;
+  gtk_native_get_surface_transform (GTK_NATIVE (self), &shadow_x, &shadow_y);
+  adapt_to_width (self, gdk_surface_get_width (surface) - 2 * (int) shadow_x);
+}
+
+static void
+roost_window_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (roost_window_parent_class)->realize (widget);
+  listen_to (gtk_native_get_surface (GTK_NATIVE (widget)), "notify::width", on_surface_resized,
+             widget);
 }
 
 static void
@@ -192,6 +214,7 @@ static void
 roost_window_class_init (RoostWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  widget_class->realize = roost_window_realize;
   widget_class->unrealize = roost_window_unrealize;
   gtk_widget_class_add_binding (widget_class, GDK_KEY_j, 0, move_focus, "i", 1);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_k, 0, move_focus, "i", -1);
@@ -230,8 +253,6 @@ roost_window_init (RoostWindow *self)
 
   self->page_bindings = g_binding_group_new ();
   g_binding_group_bind (self->page_bindings, "title", self, "title", G_BINDING_SYNC_CREATE);
-  g_signal_connect (self, "notify::default-width", G_CALLBACK (adapt_to_width), NULL);
-  g_signal_connect (self, "notify::maximized", G_CALLBACK (adapt_to_width), NULL);
 }
 
 GtkWindow *
@@ -241,8 +262,10 @@ roost_window_new (GtkApplication *application, RoostLibrary *library)
   Edits *edits = roost_library_get_edits (library);
   self->library = library;
   self->history = history_new (library);
-  gtk_window_set_default_size (GTK_WINDOW (self), edits_recall (edits, "width", USUAL_WIDTH),
+  int width = edits_recall (edits, "width", USUAL_WIDTH);
+  gtk_window_set_default_size (GTK_WINDOW (self), width,
                                edits_recall (edits, "height", USUAL_HEIGHT));
+  adapt_to_width (self, width);
   roost_sidebar_follow (self->sidebar, library);
   /* Last, so that a dialog in front can show the message instead. */
   g_signal_connect_object (library, "failed", G_CALLBACK (show_message), self,
