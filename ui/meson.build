@@ -29,6 +29,7 @@ reader_sources = files(
   'app/application.c',
   'app/history.c',
   'app/sample.c',
+  'app/shortcuts.c',
   'app/sidebar.c',
   'app/timing.c',
   'app/welcome.c',

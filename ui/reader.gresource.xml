@@ -4,7 +4,6 @@
     <file>style.css</file>
     <file>app/failure-window.ui</file>
     <file>app/main-menu.ui</file>
-    <file>app/shortcuts.ui</file>
     <file>app/sidebar.ui</file>
     <file>app/welcome.ui</file>
     <file>app/window.ui</file>

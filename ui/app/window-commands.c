@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/model/idioms.h"
+#include "ui/app/shortcuts.h"
 #include "ui/model/route.h"
 #include "ui/notes/note-details.h"
 #include "ui/pages/why.h"
@@ -71,14 +71,10 @@ on_preferences (GSimpleAction *action G_GNUC_UNUSED, GVariant *target G_GNUC_UNU
   roost_preferences_show (window, roost_window_get_library (window));
 }
 
-/* Built when asked for: as GTK's own help overlay it would be built at every start. */
 static void
 on_shortcuts (GSimpleAction *action G_GNUC_UNUSED, GVariant *target G_GNUC_UNUSED, void *window)
 {
-  g_autoptr (GtkBuilder) parts = gtk_builder_new_from_resource (RESOURCE ("app/shortcuts.ui"));
-  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (parts, "shortcuts"));
-  gtk_window_set_transient_for (shortcuts, window);
-  gtk_window_present (shortcuts);
+  shortcuts_show (window);
 }
 
 void

@@ -6,6 +6,7 @@
 #include "store/state/relay-numbers.h"
 #include "store/views/note.h"
 #include "ui/widgets/facts-window.h"
+#include "ui/widgets/widget-tools.h"
 
 static char *
 indented_json (const Event *event, GError **error)
@@ -43,6 +44,6 @@ note_details_show (GtkWidget *origin, RoostLibrary *library, const Pointer *poin
     roost_facts_window_add_fact (window, _ ("An import, or a program on this computer"), NULL);
   roost_facts_window_add_group (window, _ ("Raw JSON"), NULL);
   roost_facts_window_add_code (window, json);
-  gtk_window_present (GTK_WINDOW (window));
+  present_dialog (window);
   return true;
 }

@@ -7,6 +7,7 @@
 #include "ui/text/passage.h"
 #include "ui/text/wording.h"
 #include "ui/widgets/facts-window.h"
+#include "ui/widgets/widget-tools.h"
 
 enum {
   ANSWER_CHARACTERS = 240,
@@ -79,5 +80,5 @@ why_show (GtkWidget *origin, RoostLibrary *library, const char *key)
                          G_CONNECT_SWAPPED);
   roost_service_call (roost_library_get_service (library), "why",
                       json_pack ("{s:s}", "pubkey", key), closed, on_answer, window);
-  gtk_window_present (GTK_WINDOW (window));
+  present_dialog (window);
 }

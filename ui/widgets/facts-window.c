@@ -66,6 +66,16 @@ roost_facts_window_add_fact (RoostFactsWindow *self, const char *fact, const cha
   adw_preferences_group_add (self->group, plain_row_new (fact, detail));
 }
 
+void
+roost_facts_window_add_shortcut (RoostFactsWindow *self, const char *effect, const char *keys)
+{
+  GtkWidget *row = plain_row_new (effect, NULL);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row),
+                             g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys, "valign",
+                                           GTK_ALIGN_CENTER, NULL));
+  adw_preferences_group_add (self->group, row);
+}
+
 static void
 copy_code (RoostFactsWindow *self)
 {

@@ -15,5 +15,8 @@ void roost_facts_window_add_group (RoostFactsWindow *self, const char *heading, 
 /* @detail may be NULL. */
 void roost_facts_window_add_fact (RoostFactsWindow *self, const char *fact, const char *detail);
 
+/* @keys are accelerators with spaces between them, any of which does what @effect says. */
+void roost_facts_window_add_shortcut (RoostFactsWindow *self, const char *effect, const char *keys);
+
 /* Shows the start of @code, beside a button that copies all of it. */
 void roost_facts_window_add_code (RoostFactsWindow *self, const char *code);

@@ -52,6 +52,17 @@ open_route (void *widget, const char *route)
     gtk_widget_activate_action (widget, "win.open", "s", route);
 }
 
+void
+present_dialog (void *dialog)
+{
+  GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (dialog));
+  int width, height;
+  gtk_window_get_default_size (dialog, &width, &height);
+  gtk_window_set_default_size (dialog, MIN (width, gtk_widget_get_width (parent)),
+                               MIN (height, gtk_widget_get_height (parent)));
+  gtk_window_present (dialog);
+}
+
 AdwToast *
 plain_toast_new (const char *title)
 {

@@ -23,6 +23,9 @@ void set_accessible_name (void *widget, const char *name);
 /* Goes to @route, from anywhere in the main window. NULL goes nowhere. */
 void open_route (void *widget, const char *route);
 
+/* Presents @dialog no larger than the window that it is transient for. */
+void present_dialog (void *dialog);
+
 /* Adwaita takes these texts as markup; here they are plain. @subtitle may be NULL. */
 AdwToast *plain_toast_new (const char *title);
 GtkWidget *plain_row_new (const char *title, const char *subtitle);
