@@ -124,6 +124,9 @@ static void
 roost_preferences_dispose (GObject *object)
 {
   person_lookup_clear (&ROOST_PREFERENCES (object)->lookup);
+  /* This resets the gestures within, which still hold what was last clicked. If that is part of a
+   * page's tab it outlives the tab, and libadwaita 1.2 then warns of a missing weak reference. */
+  gtk_widget_set_sensitive (GTK_WIDGET (object), FALSE);
   G_OBJECT_CLASS (roost_preferences_parent_class)->dispose (object);
 }
 
@@ -204,5 +207,7 @@ roost_preferences_show (GtkWindow *parent, RoostLibrary *library)
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (show_usage));
   show_account (self);
   show_listener (self);
-  gtk_window_present (GTK_WINDOW (self));
+  present_dialog (self);
+  /* With the tabs at the bottom the account would have it, selected and ready to be typed over. */
+  gtk_window_set_focus (GTK_WINDOW (self), NULL);
 }
