@@ -69,6 +69,15 @@ start_daemon (void *data)
 }
 
 static void
+fit_tool (RoostWindow *self)
+{
+  RoostPage *page = history_get_page (self->history);
+  if (page != NULL)
+    roost_page_fit_tool (page,
+                         adw_flap_get_fold_policy (self->flap) == ADW_FLAP_FOLD_POLICY_ALWAYS);
+}
+
+static void
 show_page (RoostWindow *self, bool is_again)
 {
   RoostPage *page = history_get_page (self->history);
@@ -82,6 +91,7 @@ show_page (RoostWindow *self, bool is_again)
   if (!is_again)
     gtk_window_set_focus (GTK_WINDOW (self), NULL);
   adw_bin_set_child (self->content, GTK_WIDGET (page));
+  fit_tool (self);
   adw_bin_set_child (self->tool, roost_page_get_tool (page));
   g_binding_group_set_source (self->page_bindings, page);
   roost_sidebar_select (self->sidebar, roost_page_get_route (page)->name);
@@ -165,6 +175,7 @@ adapt_to_width (RoostWindow *self, int width)
   /* NEVER has unfolded it. To stay so would make the sidebar part of the window's least width. */
   if (!is_narrow)
     adw_flap_set_fold_policy (self->flap, ADW_FLAP_FOLD_POLICY_AUTO);
+  fit_tool (self);
 }
 
 /* Unlike the default size, the surface also follows tiling and maximizing. */

@@ -169,11 +169,10 @@ add_replies_toggle (RoostFeedPage *self)
   bool shows_replies = edits_recall (edits, REPLIES_KEY, 0) != 0;
   self->content = shows_replies ? TIMELINE_NOTES_AND_REPLIES : TIMELINE_NOTES;
 
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Replies"), "tooltip-text",
-                    _ ("Show Replies Too"), "active", shows_replies, "has-frame", FALSE, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "tooltip-text", _ ("Show Replies Too"),
+                                    "active", shows_replies, "has-frame", FALSE, NULL);
   listen_to (button, "toggled", on_replies_toggled, self);
-  roost_page_set_tool (ROOST_PAGE (self), button);
+  roost_page_set_tool (ROOST_PAGE (self), button, _ ("Replies"), "roost-reply-symbolic");
 }
 
 /* Nothing keeps a hashtag up to date, so its latest notes are asked for as its page opens. */

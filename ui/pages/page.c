@@ -1,10 +1,13 @@
 #include "ui/pages/page.h"
 
+#include "ui/widgets/widget-tools.h"
+
 typedef struct {
   RoostLibrary *library;
   Route *route;
   RoostRowList *list;
   GtkWidget *tool;
+  const char *tool_label, *tool_icon;
   char *title;
 } RoostPagePrivate;
 
@@ -108,9 +111,26 @@ roost_page_get_tool (RoostPage *self)
 }
 
 void
-roost_page_set_tool (RoostPage *self, GtkWidget *tool)
+roost_page_set_tool (RoostPage *self, GtkWidget *button, const char *label, const char *icon)
 {
-  private_of (self)->tool = g_object_ref_sink (tool);
+  RoostPagePrivate *private = private_of (self);
+  private->tool = g_object_ref_sink (button);
+  private->tool_label = label;
+  private->tool_icon = icon;
+}
+
+void
+roost_page_fit_tool (RoostPage *self, bool is_narrow)
+{
+  RoostPagePrivate *private = private_of (self);
+  if (private->tool == NULL)
+    return;
+
+  if (is_narrow)
+    gtk_button_set_icon_name (GTK_BUTTON (private->tool), private->tool_icon);
+  else
+    gtk_button_set_label (GTK_BUTTON (private->tool), private->tool_label);
+  set_accessible_name (private->tool, private->tool_label);
 }
 
 RoostRowList *

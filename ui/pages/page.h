@@ -34,7 +34,10 @@ void roost_page_set_title (RoostPage *self, const char *title);
 
 /* A control for the end of the header bar, or NULL. It is set while the page opens. */
 GtkWidget *roost_page_get_tool (RoostPage *self);
-void roost_page_set_tool (RoostPage *self, GtkWidget *tool);
+
+/* The button gets @label, or @icon where that would crowd out the title. Both must be static. */
+void roost_page_set_tool (RoostPage *self, GtkWidget *button, const char *label, const char *icon);
+void roost_page_fit_tool (RoostPage *self, bool is_narrow);
 
 /* Makes a list, with its scrolling, the whole of the page. */
 RoostRowList *roost_page_add_list (RoostPage *self, RowFactory factory);

@@ -40,7 +40,8 @@ describe_empty (void *data)
 {
   bool wants_replies =
       roost_profile_header_get_content (ROOST_PROFILE_PAGE (data)->header) == TIMELINE_REPLIES;
-  return (Notice){ .title = wants_replies ? _ ("No Replies") : _ ("No Notes"),
+  return (Notice){ .icon = "roost-reply-symbolic",
+                   .title = wants_replies ? _ ("No Replies") : _ ("No Notes"),
                    .description =
                        _ ("None is stored on this computer, and no relay has sent any.") };
 }

@@ -225,8 +225,9 @@ roost_reading_page_open (RoostPage *page)
   listen_to (self->notice, "clicked", on_notice_clicked, self);
   gtk_widget_add_css_class (GTK_WIDGET (self), "reading");
   roost_page_set_title (page, _ ("Article"));
-  roost_page_set_tool (
-      page, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Comments"), "visible", FALSE, NULL));
+  GtkWidget *comments = g_object_new (GTK_TYPE_BUTTON, "tooltip-text", _ ("Show the Comments"),
+                                      "has-frame", FALSE, "visible", FALSE, NULL);
+  roost_page_set_tool (page, comments, _ ("Comments"), "roost-reply-symbolic");
 
   listen_to (roost_library_get_service (library), "connected", fetch, self);
   roost_library_keep_fresh (library, GTK_WIDGET (self), G_CALLBACK (refresh));

@@ -77,7 +77,7 @@ describe (const json_t *relay)
   }
   if (events > 0) {
     g_string_append (text, " · ");
-    g_string_append_printf (text, _ ("first with %.0f%% of what was new"),
+    g_string_append_printf (text, _ ("first to send %.0f%% of new events"),
                             100 * json_number_value (json_object_get (relay, "first_seen_share")));
   }
   return g_string_free (text, FALSE);
