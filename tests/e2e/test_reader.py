@@ -11,10 +11,11 @@ from support.clients import Refused
 from support.hostile_notes import plant_image
 from support.nostr import Key, bech32, dumps, naddr, nevent
 from support.programs import READER
-from support.reader import session_fixture  # noqa: F401
+from support.reader import FRAME, session_fixture  # noqa: F401
 from support.relay import Relay
 
 ME, ANN, BOB, STRANGER = map(Key, ("me", "ann", "bob", "stranger"))
+NARROW = 360
 NOW = int(time.time())
 PEOPLE = [
     ME.event(3, tags=[["p", ANN.pubkey], ["p", BOB.pubkey]], created_at=NOW - 9000),
@@ -79,6 +80,25 @@ def test_first_start_with_one_follow(session, relay):
     reader.enter("Public key", BOB.npub)
     reader.press("Just Follow Them")
     reader.note("Bob: from Bob")
+
+
+def test_the_sample_opens_apart_and_leaves_nothing(session):
+    scratch = session.programs.scratch / "tmp"
+    scratch.mkdir()
+    session.programs.env["TMPDIR"] = str(scratch)
+    reader = session.read()
+    reader.press("Try the Sample")
+    sample = reader.descendant()
+    try:
+        sample.note("(sample): ")
+        reader.find("The sample opens in a window of its own")
+    finally:
+        os.kill(sample.pid, signal.SIGTERM)
+
+    reader.wait_until_gone("The sample opens")
+    assert list(scratch.iterdir()) == []
+    assert reader.shows("Welcome to Roost") and not reader.shows("failed")
+    assert session.daemon_pid() is None and session.programs.roost("count").stdout == "0\n"
 
 
 @pytest.fixture
@@ -266,6 +286,57 @@ def test_preferences_change_the_settings(session):
     reader.keys("ctrl+comma")
     reader.act(reader.find("Keep Syncing", "check box"), "toggle")
     wait_for_setting(session, reader, "background", "true")
+
+
+def narrow_reader(session):
+    reader = session.read()
+    reader.find("Places", "list")
+    reader.resize(NARROW, 720)
+    reader.wait_for(lambda: reader.box(reader.find("", "frame")).width <= NARROW + 2 * FRAME,
+                    "narrow window")
+    return reader
+
+
+def test_pages_with_a_tool_fit_a_narrow_window(session):
+    settle(session, BOB.event(30023, "Hoot", [["d", "a"], ["title", "Owls"]]))
+    reader = narrow_reader(session)
+    reader.open_note("Owls")
+    reader.press("Comments")
+    reader.find("Thread", "frame")
+    for title in ("Article", "Home"):
+        reader.keys("alt+Left")
+        reader.find(title, "frame")
+        reader.wait_for(lambda: reader.box(reader.find("Forward", "push button")).width, "layout")
+        assert reader.width() == NARROW
+
+
+def test_dialogs_fit_a_narrow_window(session):
+    settle(session, *notes(1))
+    reader = narrow_reader(session)
+    for key, text in (("ctrl+question", "Next note"), ("ctrl+comma", "Keep Syncing")):
+        main = reader.window()
+        reader.keys(key)
+        reader.find(text)
+        reader.wait_for(lambda: reader.window() != main, "dialog")
+        assert reader.width() <= NARROW
+        reader.keys("Escape")
+        reader.wait_for(lambda: reader.window() == main, "end of the dialog")
+
+
+def test_narrow_preferences_close_without_a_warning(session):
+    settle(session, *notes(1))
+    reader = narrow_reader(session)
+    reader.keys("ctrl+comma")
+    heading = reader.find("Storage", "label")
+
+    def tabs_at_the_bottom():
+        return [tab for tab in reader.all("People", "page tab")
+                if reader.box(tab).y > reader.box(heading).y > 0]
+
+    tab = reader.wait_for(tabs_at_the_bottom, "tabs at the bottom")[0]
+    reader.click(tab, reader.box(tab).width // 2, reader.box(tab).height // 2)
+    reader.wait_for(lambda: tab.getState().contains(reader.desktop.atspi.STATE_SELECTED), "change")
+    reader.close()
 
 
 def test_waiting_origin_is_allowed(session):

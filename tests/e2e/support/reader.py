@@ -1,5 +1,6 @@
 """roost-reader as a user meets it: through the accessibility tree, the keyboard and the mouse."""
 
+import copy
 import os
 import pathlib
 import re
@@ -15,6 +16,7 @@ from .nostr import dumps
 from .programs import READER, wait_until
 
 COMPLAINT = re.compile(r"-(WARNING|CRITICAL|ERROR) \*\*|Sanitizer|runtime error")
+FRAME = 5  # pixels that GTK draws around a window when there is no compositor
 
 
 class Reader:
@@ -25,6 +27,7 @@ class Reader:
             self.process = subprocess.Popen(
                 [READER, "--data-dir", data_dir, *arguments], stdout=log, stderr=log,
                 env={**environment, **desktop.environment})
+        self.pid = self.process.pid
 
     def log(self):
         return self._log.read_text(errors="replace")
@@ -44,9 +47,15 @@ class Reader:
             assert time.monotonic() < deadline, f"no {what} among {self.names()}\n{self.log()}"
             time.sleep(0.03)
 
+    def descendant(self):
+        """The reader that this one has started through other programs. They share the log."""
+        other = copy.copy(self)
+        other.pid = self.wait_for(lambda: _find_reader_beneath(self.pid), "second reader")
+        return other
+
     def _root(self):
         for application in self.desktop.atspi.Registry.getDesktop(0):
-            if application is not None and application.get_process_id() == self.process.pid:
+            if application is not None and application.get_process_id() == self.pid:
                 application.set_cache_mask(self.desktop.atspi.cache.NONE)
                 return application
         return None
@@ -68,6 +77,9 @@ class Reader:
         leaves = (role,) if role == "list item" else ()
         nodes = self._walk(within or self._root(), leaves)
         return next((n for n, r in nodes if role in (None, r) and text in n.name), None)
+
+    def all(self, text, role):
+        return [n for n, r in self._walk(self._root()) if r == role and text in n.name]
 
     def find(self, text, role=None, within=None):
         def found():
@@ -124,7 +136,7 @@ class Reader:
         def search():
             try:
                 windows = self.desktop.run("xdotool", "search", "--onlyvisible", "--pid",
-                                           self.process.pid).split()
+                                           self.pid).split()
                 return [window for window in windows
                         if self.desktop.run("xdotool", "getwindowname", window) != "roost-reader\n"]
             except subprocess.CalledProcessError:
@@ -132,14 +144,23 @@ class Reader:
 
         return max(self.wait_for(search, "window"), key=int)
 
+    def width(self):
+        """Of the newest window, less its frame."""
+        geometry = self.desktop.run("xdotool", "getwindowgeometry", "--shell", self.window())
+        return int(re.search(r"WIDTH=(\d+)", geometry)[1]) - 2 * FRAME
+
+    def resize(self, width, height):
+        self.desktop.run("xdotool", "windowsize", self.window(), width + 2 * FRAME,
+                         height + 2 * FRAME)
+
     def keys(self, *keys):
         self.desktop.run("xdotool", "windowfocus", "--sync", self.window(), "key", *keys)
 
     def click(self, node, x=10, y=10):
-        """With the mouse, at a point inside the node. The window has a frame of 5 pixels."""
+        """With the mouse, at a point inside the node."""
         box = self.box(node)
-        self.desktop.run("xdotool", "mousemove", "--window", self.window(), box.x + 5 + x,
-                         box.y + 5 + y, "click", 1, "mousemove", 1279, 899)
+        self.desktop.run("xdotool", "mousemove", "--window", self.window(), box.x + FRAME + x,
+                         box.y + FRAME + y, "click", 1, "mousemove", 1279, 899)
 
     def close(self, status=0):
         """Ends it as a log-out would, and fails on any warning that it has printed."""
@@ -194,6 +215,19 @@ class Session:
             if pid := self.daemon_pid():
                 os.kill(pid, signal.SIGTERM)
                 wait_until(lambda: not _is_running(pid), "roostd to stop")
+
+
+def _find_reader_beneath(pid):
+    try:
+        children = pathlib.Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        for child in children:
+            arguments = pathlib.Path(f"/proc/{child}/cmdline").read_text().split("\0")
+            # A child that has yet to call exec still has its parent's command line.
+            if arguments[0] == str(READER) and os.readlink(f"/proc/{pid}/exe") != str(READER):
+                return int(child)
+    except OSError:
+        return None
+    return next(filter(None, map(_find_reader_beneath, children)), None)
 
 
 def _is_running(pid):
