@@ -21,7 +21,7 @@ def test_notes_made_to_hurt(session):
     assert reader.note(MARKUP).name == f"{MARKUP}: {MARKUP}"
     reader.note("safe.txt.exe")
     reader.find("Could not load image")
-    reader.keys(*["j"] * 24)
+    reader.keys(*["j"] * 27)
     reader.note("end of the quotes")
 
     for name, last in (("word", "Read All"), ("mentions", "Read All"), ("replies", "reply 999")):

@@ -7,6 +7,8 @@ enum {
   WORD_OVERRUN = 40, /* how far past its limit a passage waits for a space */
   EMOJI_IN_A_PASSAGE = 48,
   SPACES_IN_A_ROW = 24,
+  COSTLY_WEIGHT = 4, /* in characters */
+  FIRST_PICTOGRAPH = 0x2600,
 };
 
 struct PassageWriter {
@@ -19,6 +21,8 @@ struct PassageWriter {
 
   Passage *open; /* the last of the passages, or NULL if the next character starts one */
   guint bytes, characters, lines;
+  guint costly; /* the characters that are slow to lay out or draw */
+  GUnicodeScript script;
   guint marks;            /* since the last base character */
   guint newlines, spaces; /* held back, so that no passage ends in them */
 };
@@ -71,6 +75,7 @@ passage_writer_begin (PassageWriter *writer, PassageRole role, guint indent)
   writer->indent = indent;
   writer->open = NULL;
   writer->bytes = writer->characters = writer->lines = writer->newlines = writer->spaces = 0;
+  writer->costly = 0;
 }
 
 void
@@ -106,8 +111,9 @@ static bool
 is_full (const PassageWriter *writer)
 {
   bool between_words = writer->newlines + writer->spaces > 0;
+  guint weight = MAX (writer->characters, writer->costly * COSTLY_WEIGHT);
   return writer->lines + writer->newlines >= writer->limits.lines ||
-         writer->characters >= writer->limits.characters + (between_words ? 0 : WORD_OVERRUN);
+         weight >= writer->limits.characters + (between_words ? 0 : WORD_OVERRUN);
 }
 
 static void
@@ -173,6 +179,20 @@ hold_space (PassageWriter *writer, gunichar c)
   }
 }
 
+/* A change of script starts a new run, and a pictograph is a bitmap to be scaled. */
+static void
+count_character (PassageWriter *writer, gunichar c)
+{
+  GUnicodeScript script = g_unichar_get_script (c);
+  writer->characters++;
+  if (script > G_UNICODE_SCRIPT_INHERITED && script != writer->script) {
+    writer->script = script;
+    writer->costly++;
+  } else if (c >= FIRST_PICTOGRAPH && g_unichar_type (c) == G_UNICODE_OTHER_SYMBOL) {
+    writer->costly++;
+  }
+}
+
 void
 passage_writer_append (PassageWriter *writer, Text text, const char *route)
 {
@@ -203,7 +223,7 @@ passage_writer_append (PassageWriter *writer, Text text, const char *route)
     }
     release_space (writer, run);
     g_string_append_unichar (run, c);
-    writer->characters++;
+    count_character (writer, c);
   }
   flush_run (writer, run, route);
 }

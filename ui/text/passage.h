@@ -44,7 +44,9 @@ void passage_free (Passage *passage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Passage, passage_free)
 
 typedef struct {
-  guint characters; /* a passage ends at the first space after this many, or soon after */
+  /* A passage ends at the first space after this many, or soon after. It ends sooner if it is thick
+   * with emoji or changes of script. */
+  guint characters;
   guint lines;
   bool just_one; /* cut what does not fit, where otherwise a further passage would begin */
 } PassageLimits;

@@ -9,6 +9,7 @@ enum {
   EMOJI_SIZE = 18,
   EMOJI_DESCENT = 4,
   EMOJI_DECODED_SIDE = 64,
+  STRETCH_BYTES = 64,
 };
 
 typedef struct {
@@ -50,6 +51,42 @@ highlight_matches (const SearchTerms *terms, const char *text)
   return list;
 }
 
+/* Whether @c is shaped and wrapped the same wherever a run ends. Thai and its like are not. */
+static bool
+stands_alone (gunichar c)
+{
+  return c < 0x80 ||
+         (g_unichar_isalnum (c) && g_unichar_break_type (c) != G_UNICODE_BREAK_COMPLEX_CONTEXT);
+}
+
+/* A stretch ends after a space if one comes soon, or else where it does the least harm. */
+static const char *
+find_stretch_end (const char *start)
+{
+  const char *at = start;
+  while (*at != '\0') {
+    gunichar before = g_utf8_get_char (at);
+    at = g_utf8_next_char (at);
+    gunichar after = g_utf8_get_char (at);
+    int patience = before == ' ' ? 1 : stands_alone (before) && stands_alone (after) ? 2 : 8;
+    if (at - start >= (ptrdiff_t) patience * STRETCH_BYTES && !g_unichar_ismark (after))
+      break;
+  }
+  return at;
+}
+
+/* For each line that it breaks off a run of text, Pango shapes all the rest of the run again. An
+ * attribute that changes nothing, on every other stretch, keeps the runs short. */
+static void
+shorten_runs (PangoAttrList *list, const char *text)
+{
+  for (const char *at = find_stretch_end (text); *at != '\0';) {
+    const char *end = find_stretch_end (at);
+    add_attribute (list, pango_attr_fallback_new (TRUE), (guint) (at - text), (guint) (end - text));
+    at = find_stretch_end (end);
+  }
+}
+
 /* The shortcode stays in the text, for screen readers and for copying. Once its picture is there,
  * its first character becomes a gap of the picture's size, and the others take no room. */
 static void
@@ -57,6 +94,7 @@ update_attributes (RoostPassageLabel *self)
 {
   g_autoptr (PangoAttrList) list = pango_attr_list_copy (self->highlights);
   add_attribute (list, pango_attr_insert_hyphens_new (FALSE), 0, G_MAXUINT);
+  shorten_runs (list, gtk_label_get_text (self->label));
 
   const PangoRectangle nothing = { 0 };
   const PangoRectangle gap = { 0, (EMOJI_DESCENT - EMOJI_SIZE) * PANGO_SCALE,

@@ -36,6 +36,9 @@ def hostile_events():
         "emoji": (":a:" * 9000, [["emoji", "a", BOMB_URL]]),
         "images": (" ".join(f"https://images.invalid/{n}.png" for n in range(2000)), []),
         "directions": ("a\u05d0" * 20000, []),
+        "faces": ("\U0001f642" * 15000, []),
+        "thai": ("\u0e01\u0e32" * 10000, []),
+        "joined": ("\u0628" * 30000, []),
         "warning": ("hidden", [["content-warning", MARKUP * 1000]]),
     }
     events = {name: VILLAIN.event(1, content, tags, now - age)

@@ -53,6 +53,15 @@ test_limits (void)
                  "[<a href=\"tag:b\">one two</a>][<a href=\"tag:b\">three</a>]");
 }
 
+static void
+test_costly_characters (void)
+{
+  PassageLimits limits = { 16, 9, true };
+  assert_markup ("ab ab, ab ab", NULL, limits, "[ab ab, ab ab]");
+  assert_markup ("aб aб, aб aб", NULL, limits, "[aб aб,…]");
+  assert_markup ("🙂🙂 🙂🙂 🙂🙂", NULL, limits, "[🙂🙂 🙂🙂…]");
+}
+
 /* Whatever is written, each passage is valid markup, is short, and has its emoji where it says. */
 static void
 test_random_text (void)
@@ -106,6 +115,7 @@ main (int argc, char **argv)
   g_test_add_func ("/passage/white-space", test_white_space);
   g_test_add_func ("/passage/links", test_links);
   g_test_add_func ("/passage/limits", test_limits);
+  g_test_add_func ("/passage/costly-characters", test_costly_characters);
   g_test_add_func ("/passage/random-text", test_random_text);
   g_test_add_func ("/passage/plain-line", test_plain_line);
   return g_test_run ();
