@@ -12,6 +12,7 @@
 enum {
   COLUMN_WIDTH = 680,
   FEW_LINES = 72,
+  SCROLLBAR_SLACK = 64,
   BUILD_BUDGET_US = 25000, /* the rows that do not fit in it wait for the next frame */
   SCROLL_QUIET_US = 250000,
 };
@@ -136,16 +137,24 @@ fill (RoostRowList *self)
 }
 
 static Extent
-get_extent (const RoostRowList *self)
+get_extent (RoostRowList *self)
 {
   const RowLayout *layout = &self->layout;
   double top = -row_layout_top (layout, 0);
   double below = row_layout_top (layout, row_layout_footer (layout) + 1);
-  return (Extent){ top, top + MAX (below, layout->view_height), layout->view_height };
+  double least = layout->view_height;
+
+  /* A scrollbar that takes room shrinks the pictures. Were it to go once they just fit, they would
+   * grow and bring it back, without end. */
+  bool has_scrollbar =
+      self->width < gtk_widget_get_width (gtk_widget_get_parent (GTK_WIDGET (self)));
+  if (has_scrollbar && top == 0 && below > least - SCROLLBAR_SLACK)
+    least++;
+  return (Extent){ top, top + MAX (below, least), layout->view_height };
 }
 
 static bool
-is_scrollbar_current (const RoostRowList *self)
+is_scrollbar_current (RoostRowList *self)
 {
   Extent extent = get_extent (self);
   return extent.top == self->value && extent.total == gtk_adjustment_get_upper (self->adjustment) &&

@@ -114,6 +114,32 @@ test_scrollbar_follows_the_allocation (Scene *scene, const void *data G_GNUC_UNU
   g_assert_cmpfloat (gtk_adjustment_get_page_size (scene->adjustment), ==, page_size - ROW_HEIGHT);
 }
 
+static GtkWidget *
+build_square (guint index G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+  g_autoptr (GdkPaintable) square = gdk_paintable_new_empty (1, 1);
+  return gtk_picture_new_for_paintable (square);
+}
+
+/* The picture needs the scrollbar, and fits once that has taken some of its width. */
+static void
+test_classic_scrollbar_comes_to_rest (Scene *scene, const void *data G_GNUC_UNUSED)
+{
+  GtkWidget *list = GTK_WIDGET (scene->list), *scrolled = gtk_widget_get_parent (list);
+  int spare = gtk_widget_get_height (list) - gtk_widget_get_width (list);
+  gtk_widget_set_size_request (scene->neighbours[0], -1, spare + 2);
+  gtk_scrolled_window_set_overlay_scrolling (GTK_SCROLLED_WINDOW (scrolled), FALSE);
+  roost_row_list_set_factory (scene->list, build_square, NULL);
+  roost_row_list_reset (scene->list, 1);
+  draw_frames (scene, 6);
+
+  int width = gtk_widget_get_width (list);
+  for (int i = 0; i < 6; i++) {
+    draw_frames (scene, 1);
+    g_assert_cmpint (gtk_widget_get_width (list), ==, width);
+  }
+}
+
 static void
 test_skipped (void)
 {
@@ -163,5 +189,7 @@ main (int argc, char **argv)
               test_moving_while_a_neighbour_changes, tear_down);
   g_test_add ("/row-list/scrollbar-follows-the-allocation", Scene, NULL, set_up,
               test_scrollbar_follows_the_allocation, tear_down);
+  g_test_add ("/row-list/classic-scrollbar-comes-to-rest", Scene, NULL, set_up,
+              test_classic_scrollbar_comes_to_rest, tear_down);
   return g_test_run ();
 }
