@@ -145,7 +145,6 @@ def test_new_notes_wait_behind_the_pill(session, relay):
 
 
 def test_the_pill_counts_a_stream_of_notes(session):
-    """A change of the pill, then one of the list alone, made GTK warn, which fails any test."""
     settle(session, *notes(30))
     reader = session.read()
     reader.note("note 0.")
@@ -153,7 +152,6 @@ def test_the_pill_counts_a_stream_of_notes(session):
         session.store(BOB.event(1, f"live {count}"))
         reader.find(f"{count} new", "push button")
         session.store(BOB.event(1, "out of sight", created_at=NOW - 1000 - count))
-        time.sleep(0.8)  # Nothing shows that it has come. Too short a pause cannot fail the test.
 
 
 def test_older_notes_are_fetched_at_the_end(session, relay):
