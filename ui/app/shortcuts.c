@@ -20,7 +20,7 @@ static const struct {
   { N_ ("Home, or its newest notes"), "<Alt>1" },
   { N_ ("Mentions"), "<Alt>2" },
   { N_ ("Bookmarks"), "<Alt>3" },
-  { N_ ("Search"), "slash <Control>f" },
+  { N_ ("Search"), "slash" },
   { N_ ("Relays"), "<Alt>5" },
 
   { N_ ("General"), NULL },
