@@ -15,7 +15,7 @@
 #include "ui/widgets/widget-tools.h"
 
 enum {
-  INDENT = 18,
+  INDENT = 26,
   TITLE_CHARACTERS = 160,
 };
 
@@ -194,6 +194,22 @@ on_notice_clicked (RoostReadingPage *self)
   (self->passages != NULL ? show_passages : fetch) (self);
 }
 
+/* The marker hangs in the last step of the indent, so that wrapped lines stay clear of it. */
+static GtkWidget *
+list_item_new (const Passage *passage, GtkWidget *text)
+{
+  GtkWidget *marker = g_object_new (GTK_TYPE_LABEL, "label", passage->marker, "width-request",
+                                    INDENT, "valign", GTK_ALIGN_START, NULL);
+  gtk_widget_add_css_class (marker, STYLE_CLASSES[PASSAGE_BODY]);
+  gtk_widget_set_hexpand (text, TRUE);
+
+  GtkGrid *item =
+      g_object_new (GTK_TYPE_GRID, "margin-start", (passage->indent - 1) * INDENT, NULL);
+  gtk_grid_attach (item, marker, 0, 0, 1, 1);
+  gtk_grid_attach (item, text, 1, 0, 1, 1);
+  return GTK_WIDGET (item);
+}
+
 static GtkWidget *
 build_row (guint index, void *data)
 {
@@ -205,11 +221,13 @@ build_row (guint index, void *data)
   if (passage->role == PASSAGE_IMAGE)
     return roost_picture_new (library, passage->image, &self->author, 0, "");
 
-  RoostPassageLabel *label =
-      g_object_new (ROOST_TYPE_PASSAGE_LABEL, "margin-start", passage->indent * INDENT, NULL);
+  RoostPassageLabel *label = g_object_new (ROOST_TYPE_PASSAGE_LABEL, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (label), STYLE_CLASSES[passage->role]);
   roost_passage_label_set_selectable (label);
   roost_passage_label_show (label, library, passage, &self->author, NULL);
+  if (passage->marker != NULL)
+    return list_item_new (passage, GTK_WIDGET (label));
+  gtk_widget_set_margin_start (GTK_WIDGET (label), (int) passage->indent * INDENT);
   return GTK_WIDGET (label);
 }
 

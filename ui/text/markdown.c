@@ -18,7 +18,7 @@ typedef struct {
   char *link;
   Emphasis emphasis;
   guint quotes, images;
-  bool in_code, after_bullet;
+  bool in_code;
 } Formatter;
 
 static void
@@ -47,20 +47,15 @@ begin_item (Formatter *formatter)
 {
   guint *number = &g_array_index (formatter->lists, guint, formatter->lists->len - 1);
   begin (formatter, PASSAGE_BODY);
-  if (*number == 0)
-    g_string_append (formatter->text, "•  ");
-  else
-    g_string_append_printf (formatter->text, "%u.  ", (*number)++);
-  formatter->after_bullet = true;
+  g_autofree char *marker = *number == 0 ? g_strdup ("•") : g_strdup_printf ("%u.", (*number)++);
+  passage_writer_set_marker (formatter->writer, marker);
 }
 
 static int
 enter_block (MD_BLOCKTYPE type, void *detail, void *data)
 {
   Formatter *formatter = data;
-  bool after_bullet = formatter->after_bullet;
   flush (formatter);
-  formatter->after_bullet = false;
 
   if (type == MD_BLOCK_UL || type == MD_BLOCK_OL) {
     guint number = type == MD_BLOCK_OL ? MAX (1, ((MD_BLOCK_OL_DETAIL *) detail)->start) : 0;
@@ -77,7 +72,7 @@ enter_block (MD_BLOCKTYPE type, void *detail, void *data)
   } else if (type == MD_BLOCK_CODE) {
     formatter->in_code = true;
     begin (formatter, PASSAGE_CODE);
-  } else if (type == MD_BLOCK_TABLE || (type == MD_BLOCK_P && !after_bullet)) {
+  } else if (type == MD_BLOCK_TABLE || type == MD_BLOCK_P) {
     begin (formatter, PASSAGE_BODY);
   } else if (type == MD_BLOCK_THEAD) {
     formatter->emphasis |= EMPHASIS_BOLD;
@@ -93,6 +88,8 @@ leave_block (MD_BLOCKTYPE type, void *detail G_GNUC_UNUSED, void *data)
 
   if (type == MD_BLOCK_UL || type == MD_BLOCK_OL)
     g_array_set_size (formatter->lists, formatter->lists->len - 1);
+  else if (type == MD_BLOCK_LI)
+    passage_writer_set_marker (formatter->writer, NULL);
   else if (type == MD_BLOCK_QUOTE)
     formatter->quotes--;
   else if (type == MD_BLOCK_CODE)
@@ -176,7 +173,6 @@ static int
 on_text (MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *data)
 {
   Formatter *formatter = data;
-  formatter->after_bullet = false;
   if (formatter->images > 0)
     return 0;
 

@@ -17,6 +17,7 @@ struct PassageWriter {
   PassageRole role;
   guint indent;
   Emphasis emphasis;
+  char *marker;
   bool is_cut;
 
   Passage *open; /* the last of the passages, or NULL if the next character starts one */
@@ -48,6 +49,7 @@ passage_free (Passage *passage)
 {
   g_string_free (passage->markup, TRUE);
   g_array_unref (passage->emoji);
+  g_free (passage->marker);
   g_free (passage->image);
   g_free (passage);
 }
@@ -65,6 +67,7 @@ void
 passage_writer_free (PassageWriter *writer)
 {
   g_ptr_array_unref (writer->passages);
+  g_free (writer->marker);
   g_free (writer);
 }
 
@@ -79,6 +82,13 @@ passage_writer_begin (PassageWriter *writer, PassageRole role, guint indent)
 }
 
 void
+passage_writer_set_marker (PassageWriter *writer, const char *marker)
+{
+  g_free (writer->marker);
+  writer->marker = g_strdup (marker);
+}
+
+void
 passage_writer_set_emphasis (PassageWriter *writer, Emphasis emphasis)
 {
   writer->emphasis = emphasis;
@@ -88,8 +98,10 @@ static Passage *
 add_passage (PassageWriter *writer, PassageRole role)
 {
   Passage *passage = g_new (Passage, 1);
-  *passage = (Passage){ role, writer->indent, g_string_new (NULL),
-                        g_array_new (FALSE, FALSE, sizeof (EmojiSpan)), NULL };
+  *passage = (Passage){
+    role, writer->indent, g_string_new (NULL), g_array_new (FALSE, FALSE, sizeof (EmojiSpan)), NULL,
+    NULL
+  };
   g_array_set_clear_func (passage->emoji, emoji_span_clear);
   g_ptr_array_add (writer->passages, passage);
   return passage;
@@ -154,6 +166,7 @@ release_space (PassageWriter *writer, GString *run)
 {
   if (writer->open == NULL) {
     writer->open = add_passage (writer, writer->role);
+    writer->open->marker = g_steal_pointer (&writer->marker);
     writer->newlines = 0;
     writer->spaces = writer->role == PASSAGE_CODE ? writer->spaces : 0;
   }

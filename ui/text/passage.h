@@ -37,6 +37,7 @@ typedef struct {
   guint indent;
   GString *markup;
   GArray *emoji; /* EmojiSpan */
+  char *marker;  /* the bullet or number of the list item that it opens, or NULL */
   char *image;   /* the URL of a PASSAGE_IMAGE */
 } Passage;
 
@@ -59,6 +60,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PassageWriter, passage_writer_free)
 
 /* What is written next starts a new passage. */
 void passage_writer_begin (PassageWriter *writer, PassageRole role, guint indent);
+
+/* @marker, which may be NULL, goes to the next passage that has text. */
+void passage_writer_set_marker (PassageWriter *writer, const char *marker);
 
 void passage_writer_set_emphasis (PassageWriter *writer, Emphasis emphasis);
 

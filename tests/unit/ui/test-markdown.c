@@ -2,7 +2,7 @@
 
 #include "tests/support/support.h"
 
-/* Each passage as [its role's letter, its indent, its markup or its image]. */
+/* Each passage as [its role's letter, its indent and marker, its markup or its image]. */
 static void
 assert_formatted (const char *markdown, const char *expected)
 {
@@ -20,7 +20,9 @@ assert_formatted (const char *markdown, const char *expected)
   g_autoptr (GString) found = g_string_new (NULL);
   for (guint i = 0; i < passages->len; i++) {
     const Passage *passage = passages->pdata[i];
-    g_string_append_printf (found, "[%c%u %s]", letters[passage->role], passage->indent,
+    g_string_append_printf (found, "[%c%u%s%s %s]", letters[passage->role], passage->indent,
+                            passage->marker != NULL ? ":" : "",
+                            passage->marker != NULL ? passage->marker : "",
                             passage->role == PASSAGE_IMAGE ? passage->image : passage->markup->str);
   }
   g_assert_cmpstr (found->str, ==, expected);
@@ -31,8 +33,9 @@ test_blocks (void)
 {
   assert_formatted ("# A\n### B\none\ntwo\n\n> C\n\n---\n```\n  x #y\n```\n"
                     "3. d\n\n4. e\n   - f\n\n![alt](https://x.invalid/i.png) **g** &amp; &#x41;",
-                    "[H0 A][h0 B][p0 one two][q0 C][r0 ][c0   x #y][p1 3.  d][p1 4.  e][p2 •  f]"
+                    "[H0 A][h0 B][p0 one two][q0 C][r0 ][c0   x #y][p1:3. d][p1:4. e][p2:• f]"
                     "[i0 https://x.invalid/i.png][p0 <span weight=\"bold\">g</span> &amp; A]");
+  assert_formatted ("- a\n\n  b\n-\n\nc", "[p1:• a][p1 b][p0 c]");
 }
 
 static void
