@@ -332,7 +332,8 @@ def test_narrow_preferences_close_without_a_warning(session):
                 if reader.box(tab).y > reader.box(heading).y > 0]
 
     tab = reader.wait_for(tabs_at_the_bottom, "tabs at the bottom")[0]
-    reader.click(tab, reader.box(tab).width // 2, reader.box(tab).height // 2)
+    # The warning takes a click beside the icon, on the box around it.
+    reader.click(tab, reader.box(tab).width // 2 - 14, reader.box(tab).height // 3)
     reader.wait_for(lambda: tab.getState().contains(reader.desktop.atspi.STATE_SELECTED), "change")
     reader.close()
 
