@@ -9,7 +9,7 @@
 #include "ui/widgets/widget-tools.h"
 
 enum {
-  MOST_SETS = 40,
+  MAX_SETS = 40,
 };
 
 static const struct {
@@ -89,7 +89,7 @@ refresh_sets (RoostSidebar *self)
 {
   g_autoptr (GPtrArray) sets = load_sets (self);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  for (guint i = 0; i < MIN (sets->len, MOST_SETS); i++) {
+  for (guint i = 0; i < MIN (sets->len, MAX_SETS); i++) {
     const FollowSet *set = sets->pdata[i];
     g_autofree char *route =
         route_to_follow_set ((Text){ set->identifier->str, set->identifier->len });

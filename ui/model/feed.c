@@ -6,7 +6,7 @@
 enum {
   PAGE_ROWS = 60,
   REST_FACTOR = 8, /* a refresh waits this many times as long as the last reading took */
-  LEAST_REST_MS = 100,
+  MIN_REST_MS = 100,
   LONGEST_REST_MS = 5000,
 };
 
@@ -150,7 +150,7 @@ on_read (void *owner, void *job, const GError *error)
 
   gint64 rest = (g_get_monotonic_time () - read->started_at) / 1000 * REST_FACTOR;
   if (self->rest == 0)
-    self->rest = g_timeout_add (CLAMP (rest, LEAST_REST_MS, LONGEST_REST_MS), end_rest, self);
+    self->rest = g_timeout_add (CLAMP (rest, MIN_REST_MS, LONGEST_REST_MS), end_rest, self);
   g_signal_emit_by_name (self, "changed");
 }
 

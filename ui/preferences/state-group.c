@@ -7,7 +7,7 @@
 #define BINDING_KEY "roost-list"
 
 enum {
-  MOST_ROWS = 200, /* a list box builds every row; `roost` handles lists of any length */
+  MAX_ROWS = 200, /* a list box builds every row; `roost` handles lists of any length */
   LABEL_CHARACTERS = 80,
 };
 
@@ -47,7 +47,7 @@ show_items (RoostListGroup *group)
   g_autoptr (Snapshot) snapshot = store_snapshot (roost_library_get_store (binding->library), NULL);
   g_autoptr (GPtrArray) items = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; stored != NULL && i < MIN (stored->len, MOST_ROWS); i++) {
+  for (guint i = 0; stored != NULL && i < MIN (stored->len, MAX_ROWS); i++) {
     g_ptr_array_add (items, stored->pdata[i]);
     g_ptr_array_add (labels, label_of (snapshot, binding->list, stored->pdata[i]));
   }

@@ -1,7 +1,7 @@
 #include "ui/widgets/rate-graph.h"
 
 #define LINE_WIDTH 2.0
-#define LEAST_SCALE 2.0 /* so that one event does not look like a flood */
+#define MIN_SCALE 2.0 /* so that one event does not look like a flood */
 
 struct _RoostRateGraph {
   GtkWidget parent_instance;
@@ -18,7 +18,7 @@ roost_rate_graph_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   RoostRateGraph *self = ROOST_RATE_GRAPH (widget);
   double width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
-  double base = height - LINE_WIDTH, scale = (base - LINE_WIDTH) / MAX (self->peak, LEAST_SCALE);
+  double base = height - LINE_WIDTH, scale = (base - LINE_WIDTH) / MAX (self->peak, MIN_SCALE);
   GdkRGBA color;
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
 
