@@ -28,8 +28,8 @@ reader_libraries = [
 reader_sources = files(
   'app/application.c',
   'app/history.c',
-  'app/sample.c',
   'app/shortcuts.c',
+  'app/sibling.c',
   'app/sidebar.c',
   'app/timing.c',
   'app/welcome.c',

@@ -2,9 +2,9 @@
 <gresources>
   <gresource prefix="/app/roost/Reader">
     <file>style.css</file>
-    <file>app/failure-window.ui</file>
     <file>app/main-menu.ui</file>
     <file>app/sidebar.ui</file>
+    <file>app/status-window.ui</file>
     <file>app/welcome.ui</file>
     <file>app/window.ui</file>
     <file>media/image-viewer.ui</file>

@@ -402,6 +402,12 @@ def test_daemon_killed_and_back(session, relay):
     assert wait_for_top(reader, "note 0.") == before
 
 
+def test_lost_indexes_are_rebuilt_at_the_start(session):
+    settle(session, *notes(3))
+    next(session.programs.data_dir.glob("generation-*/index.mdb")).unlink()
+    session.read().note("note 0.")
+
+
 def test_compaction_underneath(session):
     filler = [STRANGER.event(7, "+", created_at=NOW - n) for n in range(50)]
     settle(session, *filler, *notes(100))

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "store/event/reference.h"
+#include "ui/app/sibling.h"
 #include "ui/app/window.h"
 #include "ui/model/idioms.h"
 #include "ui/text/wording.h"
@@ -20,7 +21,7 @@ struct _RoostApplication {
 
   char *data_dir;
   gboolean offline;
-  bool has_failed;
+  bool has_failed, has_repaired;
   RoostLibrary *library;
   GtkWindow *window;
 };
@@ -73,34 +74,67 @@ roost_application_handle_local_options (GApplication *application, GVariantDict 
 }
 
 static GtkWindow *
-failure_window_new (RoostApplication *self, const GError *error)
+status_window_new (RoostApplication *self, const char *icon, const char *title, const char *message)
 {
-  g_autoptr (GtkBuilder) parts = gtk_builder_new_from_resource (RESOURCE ("app/failure-window.ui"));
-  g_autofree char *message = wording_error (error);
+  g_autoptr (GtkBuilder) parts = gtk_builder_new_from_resource (RESOURCE ("app/status-window.ui"));
   g_autofree char *markup = g_markup_escape_text (message, -1);
-  adw_status_page_set_description (ADW_STATUS_PAGE (gtk_builder_get_object (parts, "status")),
-                                   markup);
+  g_object_set (gtk_builder_get_object (parts, "status"), "icon-name", icon, "title", title,
+                "description", markup, NULL);
 
   GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (parts, "window"));
   gtk_window_set_application (window, GTK_APPLICATION (self));
   return window;
 }
 
+/* Whatever is still wrong shows when the store is opened again. */
+static void
+on_repaired (const GError *error G_GNUC_UNUSED, void *data)
+{
+  RoostApplication *self = data;
+  GtkWindow *waiting = self->window;
+  if (waiting == NULL)
+    return;
+  g_clear_weak_pointer (&self->window);
+  g_application_activate (G_APPLICATION (self));
+  gtk_window_destroy (waiting);
+}
+
+static void
+start_repair (void *data)
+{
+  RoostApplication *self = data;
+  const char *command[] = { "roost", "reindex", self->data_dir != NULL ? "--data-dir" : NULL,
+                            self->data_dir, NULL };
+  sibling_run (command, "daemon/cli", NULL, on_repaired, self);
+}
+
+static GtkWindow *
+open_window (RoostApplication *self)
+{
+  g_autoptr (GError) error = NULL;
+  if (self->library == NULL)
+    self->library = roost_library_open (self->data_dir, self->offline, &error);
+  if (error == NULL)
+    return roost_window_new (GTK_APPLICATION (self), self->library);
+
+  g_printerr ("roost-reader: %s\n", error->message);
+  if (roost_error_is_damage (error) && !self->has_repaired) {
+    self->has_repaired = true;
+    g_idle_add_once (start_repair, self);
+    return status_window_new (self, "drive-harddisk-symbolic", _ ("Repairing the Store"),
+                              _ ("This takes a few seconds for each million events."));
+  }
+  self->has_failed = true;
+  g_autofree char *message = wording_error (error);
+  return status_window_new (self, "dialog-warning-symbolic", _ ("Roost Could Not Start"), message);
+}
+
 static void
 roost_application_activate (GApplication *application)
 {
   RoostApplication *self = ROOST_APPLICATION (application);
-  if (self->window == NULL) {
-    g_autoptr (GError) error = NULL;
-    if (self->library == NULL)
-      self->library = roost_library_open (self->data_dir, self->offline, &error);
-    self->has_failed = error != NULL;
-    if (error != NULL)
-      g_printerr ("roost-reader: %s\n", error->message);
-    g_set_weak_pointer (&self->window,
-                        error != NULL ? failure_window_new (self, error)
-                                      : roost_window_new (GTK_APPLICATION (self), self->library));
-  }
+  if (self->window == NULL)
+    g_set_weak_pointer (&self->window, open_window (self));
   gtk_window_present (self->window);
 }
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/app/sample.h"
+#include "ui/app/sibling.h"
 #include "ui/model/idioms.h"
 #include "ui/model/person-lookup.h"
 #include "ui/model/route.h"
@@ -98,7 +98,8 @@ on_sample_chosen (RoostWelcome *self)
 {
   show_remark (self, _ ("The sample opens in a window of its own."), false);
   if (self->sampling == NULL)
-    sample_run (cancel_and_renew (&self->sampling), on_sample_ended, self);
+    sibling_run ((const char *[]){ "roost-sample", NULL }, "sample",
+                 cancel_and_renew (&self->sampling), on_sample_ended, self);
 }
 
 static void

@@ -1,9 +1,9 @@
-#include "ui/app/sample.h"
+#include "ui/app/sibling.h"
 
 #include "daemon/client/programs.h"
 
 typedef struct {
-  void (*ended) (const GError *error, void *data);
+  SiblingEndFunc ended;
   void *data;
 } Waiter;
 
@@ -18,12 +18,16 @@ on_exited (GObject *process, GAsyncResult *result, void *data)
 }
 
 void
-sample_run (GCancellable *cancellable, void (*ended) (const GError *error, void *data), void *data)
+sibling_run (const char *const *command, const char *folder, GCancellable *cancellable,
+             SiblingEndFunc ended, void *data)
 {
-  g_autofree char *program = program_find ("roost-sample", "sample");
+  g_auto (GStrv) argv = g_strdupv ((char **) command);
+  g_free (argv[0]);
+  argv[0] = program_find (command[0], folder);
+
   g_autoptr (GError) error = NULL;
   g_autoptr (GSubprocess) process =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, &error, program, NULL);
+      g_subprocess_newv ((const char *const *) argv, G_SUBPROCESS_FLAGS_NONE, &error);
   if (process == NULL)
     ended (error, data);
   else
