@@ -31,6 +31,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "kv": reading.key_values,
     "start": serving.start,
     "reader": reader.reader,
+    "scroll": reader.scroll,
     "pull": writing.pull,
     "upkeep": writing.upkeep,
     "live": serving.live,
@@ -140,7 +141,8 @@ def run_sections(options: Namespace, report: Report) -> None:
 
 def main() -> int:
     options = parse_options()
-    options.build = options.build or build_programs("reader" in options.sections)
+    with_reader = "reader" in options.sections or "scroll" in options.sections
+    options.build = options.build or build_programs(with_reader)
     model = Path("/proc/cpuinfo").read_text().partition("model name")[2].partition("\n")[0]
     print(f"# Roost on {len(os.sched_getaffinity(0))} cores{model.strip()}")
 
