@@ -88,12 +88,6 @@ note_origin (Folder *folder)
     g_array_append_val (folder->origins, folder->origin);
 }
 
-static inline char
-fold_byte (char c)
-{
-  return (char) (c >= '\t' && c <= '\r' ? ' ' : c >= 'A' && c <= 'Z' ? c | 0x20 : c);
-}
-
 static inline void
 put_ascii (Folder *folder, char c)
 {

@@ -19,6 +19,13 @@ char *fold_text (Text text);
  * character that it came from. */
 GString *fold_with_origins (Text text, GArray *origins);
 
+/* What fold_finish() does to each byte. */
+static inline char
+fold_byte (char c)
+{
+  return (char) (c >= '\t' && c <= '\r' ? ' ' : c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+}
+
 /* Sets @out to @text with only its ASCII case and white space folded, which is all that an
  * event_search_text() still needs, and many times faster. */
 void fold_finish (Text text, GString *out);

@@ -12,11 +12,12 @@ typedef struct SearchTerms SearchTerms; /* store/filter/search-terms.h */
 typedef struct {
   const Bytes32 *items;
   size_t count;
-  const uint64_t *hint_bits; /* a few words an item, in one of which its hint sets three bits */
+  /* A few words an item, in one of which its hint sets three bits. */
+  const uint64_t *hint_bits;
   uint32_t hint_mask;
+  /* For each value of an item's first bits, and one more: where those items begin. */
   unsigned bucket_bits;
-  const uint32_t
-      *bucket_starts; /* where the items begin that have each value of those first bits */
+  const uint32_t *bucket_starts;
 } KeySet;
 
 /* Sorted, without repeats. */

@@ -3,74 +3,69 @@
 #include "store/event/fold.h"
 
 enum {
-  PROBE_MAX = 32, /* bounds the work at each place in a haystack that nearly matches everywhere */
+  /* So much of a needle is looked for in place. That bounds the work at each place in a haystack
+   * that nearly matches everywhere. */
+  PROBE_BYTES = 32,
   CASE_BIT = 0x20,
 };
 
 /* The compiler makes this SSE2 or NEON. */
 typedef uint8_t Lanes __attribute__ ((vector_size (16)));
 
-static Text
-longest_word (Text text)
+static ByteCheck
+check_for (Text text, size_t place)
 {
-  Text longest = { text.data, 0 };
-  for (size_t start = 0, at = 0; at <= text.length; at++) {
-    if (at < text.length && text.data[at] != ' ')
-      continue;
-    if (at - start > longest.length)
-      longest = (Text){ text.data + start, at - start };
-    start = at + 1;
-  }
-  return longest;
+  uint8_t wanted = (uint8_t) text.data[place];
+  return wanted == ' ' ? (ByteCheck){ (uint8_t) place, 0, '\t', ' ' - '\t' }
+                       : (ByteCheck){ (uint8_t) place, CASE_BIT, wanted | CASE_BIT, 0 };
 }
 
 Needle
 needle_make (Text folded)
 {
-  Needle needle = { .text = folded, .probe = longest_word (folded) };
-  needle.probe.length = MIN (needle.probe.length, PROBE_MAX);
+  /* A space stands for a run of any length, so nothing after the first has a fixed place. */
+  size_t last = 0;
+  while (last + 1 < MIN (folded.length, PROBE_BYTES) && folded.data[last] != ' ')
+    last++;
 
   /* A whole script shares the leading bytes of its characters, so check the final one. */
-  if (needle.probe.length > 4)
-    needle.first_check = (size_t) (g_utf8_next_char (needle.probe.data) - needle.probe.data) - 1;
-  return needle;
+  size_t first = last >= 4 ? (size_t) (g_utf8_next_char (folded.data) - folded.data) - 1 : 0;
+  return (Needle){ folded, check_for (folded, first), check_for (folded, last) };
 }
 
 static inline bool
-starts_with (const char *text, Text probe)
+starts_with_probe (const char *at, const char *end, const Needle *needle)
 {
-  for (size_t i = 0; i < probe.length; i++) {
-    char c = text[i];
-    if ((c >= 'A' && c <= 'Z' ? c | CASE_BIT : c) != probe.data[i])
+  for (size_t i = 0; i < MIN (needle->text.length, PROBE_BYTES); i++) {
+    if (at == end || fold_byte (*at++) != needle->text.data[i])
       return false;
+    while (needle->text.data[i] == ' ' && at != end && fold_byte (*at) == ' ')
+      at++;
   }
   return true;
 }
 
 static inline Lanes
-lanes_resembling (const char *text, char wanted)
+lanes_passing (const char *text, ByteCheck check)
 {
   Lanes lanes;
-  memcpy (&lanes, text, sizeof lanes);
-  return (Lanes) ((lanes | CASE_BIT) == (uint8_t) (wanted | CASE_BIT));
+  memcpy (&lanes, text + check.place, sizeof lanes);
+  return (Lanes) ((Lanes) ((lanes | check.ignored_bits) - check.lowest) <= check.span);
 }
 
 /* Tries the 16 places from @text on. */
 static inline bool
-starts_in_lanes (const Needle *needle, const char *text)
+starts_in_lanes (const Needle *needle, const char *text, const char *end)
 {
-  Text probe = needle->probe;
-  size_t first = needle->first_check, last = probe.length - 1;
-  Lanes hits = lanes_resembling (text + first, probe.data[first]) &
-               lanes_resembling (text + last, probe.data[last]);
+  Lanes hits = lanes_passing (text, needle->first) & lanes_passing (text, needle->last);
   uint64_t halves[2];
   memcpy (halves, &hits, sizeof halves);
-  if ((halves[0] | halves[1]) == 0)
+  if (G_LIKELY ((halves[0] | halves[1]) == 0))
     return false;
 
   for (size_t half = 0; half < 2; half++)
     for (uint64_t bits = halves[half] & 0x0101010101010101; bits != 0; bits &= bits - 1)
-      if (starts_with (text + half * 8 + __builtin_ctzll (bits) / 8, probe))
+      if (starts_with_probe (text + half * 8 + __builtin_ctzll (bits) / 8, end, needle))
         return true;
   return false;
 }
@@ -78,20 +73,23 @@ starts_in_lanes (const Needle *needle, const char *text)
 static bool
 probe_occurs (const Needle *needle, Text haystack)
 {
-  if (haystack.length < needle->probe.length)
+  if (haystack.length < needle->text.length)
     return false;
-  size_t places = haystack.length - needle->probe.length + 1;
+  const char *end = haystack.data + haystack.length;
+  size_t places = haystack.length - needle->last.place;
 
   if (places < sizeof (Lanes)) {
     for (size_t at = 0; at < places; at++)
-      if (starts_with (haystack.data + at, needle->probe))
+      if (starts_with_probe (haystack.data + at, end, needle))
         return true;
     return false;
   }
-  for (size_t at = 0; at + sizeof (Lanes) < places; at += sizeof (Lanes))
-    if (starts_in_lanes (needle, haystack.data + at))
+  for (size_t at = 0;; at += sizeof (Lanes)) {
+    if (starts_in_lanes (needle, haystack.data + MIN (at, places - sizeof (Lanes)), end))
       return true;
-  return starts_in_lanes (needle, haystack.data + places - sizeof (Lanes));
+    if (at + sizeof (Lanes) >= places)
+      return false;
+  }
 }
 
 bool
@@ -99,7 +97,7 @@ needle_occurs (const Needle *needle, Text haystack)
 {
   if (!probe_occurs (needle, haystack))
     return false;
-  if (needle->probe.length == needle->text.length)
+  if (needle->text.length <= PROBE_BYTES)
     return true;
 
   g_autoptr (GString) folded = g_string_sized_new (haystack.length);

@@ -3,10 +3,15 @@
 
 #include "store/event/event.h"
 
+/* A quick test of one byte of a match, which some other bytes pass too. */
 typedef struct {
-  Text text;          /* folded */
-  Text probe;         /* a short stretch of it without a space, which is looked for first */
-  size_t first_check; /* in the probe; this byte and the last are compared before the others */
+  uint8_t place;
+  uint8_t ignored_bits, lowest, span;
+} ByteCheck;
+
+typedef struct {
+  Text text; /* folded */
+  ByteCheck first, last;
 } Needle;
 
 /* @folded comes from fold.h, is not empty, and neither begins nor ends with a space. */

@@ -184,16 +184,31 @@ search_terms_get_required (const SearchTerms *terms, size_t *count)
   return (const Needle *) terms->required->data;
 }
 
+static inline bool
+term_holds (const SearchTerms *terms, unsigned number, Text folded)
+{
+  unsigned required = terms->required->len;
+  return number < required
+             ? needle_occurs (&g_array_index (terms->required, Needle, number), folded)
+             : !needle_occurs (&g_array_index (terms->excluded, Needle, number - required), folded);
+}
+
+bool
+search_terms_match_next (const SearchTerms *terms, Text folded, unsigned *suspect)
+{
+  unsigned count = terms->required->len + terms->excluded->len;
+  for (unsigned left = count; left > 0; left--) {
+    if (!term_holds (terms, *suspect, folded))
+      return false;
+    *suspect = *suspect + 1 < count ? *suspect + 1 : 0;
+  }
+  return true;
+}
+
 bool
 search_terms_match_folded (const SearchTerms *terms, Text folded)
 {
-  for (unsigned i = 0; i < terms->required->len; i++)
-    if (!needle_occurs (&g_array_index (terms->required, Needle, i), folded))
-      return false;
-  for (unsigned i = 0; i < terms->excluded->len; i++)
-    if (needle_occurs (&g_array_index (terms->excluded, Needle, i), folded))
-      return false;
-  return true;
+  return search_terms_match_next (terms, folded, &(unsigned){ 0 });
 }
 
 bool

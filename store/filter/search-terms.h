@@ -47,6 +47,10 @@ bool search_terms_match (const SearchTerms *terms, const Event *event);
 /* The words, phrases and exclusions alone, against folded text or an event_search_text(). */
 bool search_terms_match_folded (const SearchTerms *terms, Text folded);
 
+/* The same for one text after another. @suspect starts at 0, and remembers the term that ruled out
+ * the last text, which is tried first. */
+bool search_terms_match_next (const SearchTerms *terms, Text folded, unsigned *suspect);
+
 /* For highlighting: where the required words and phrases are in @text, which is any text as it was
  * written. The MatchRanges are in order, apart from each other, and on character boundaries. */
 GArray *search_terms_find_ranges (const SearchTerms *terms, Text text);

@@ -34,6 +34,7 @@ key_cursor_prefetch (const KeyCursor *cursor)
   prefetch_range (guess - KEY_GUESS_MARGIN_BYTES, 2 * KEY_GUESS_MARGIN_BYTES);
 }
 
+/* Returns what key_cursor_seek() does. */
 bool key_cursor_land (KeyCursor *cursor);
 
 /* Moves to the first key not below @from, among those that agree with it in every field before

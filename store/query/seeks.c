@@ -156,12 +156,18 @@ land_on_author (const Seeks *seeks, size_t number, KeyCursor *cursor)
 {
   uint64_t digest = key_digest (&seeks->keys->items[number]);
   for (uint64_t kind = next_kind (seeks->kinds, 0); kind <= UINT16_MAX;) {
-    if (merge_add_range (seeks->merge, cursor))
-      kind = next_kind (seeks->kinds, kind + 1);
-    else if (cursor->key != NULL && key_cursor_get (cursor, FIELD_DIGEST) == digest)
-      kind = next_kind (seeks->kinds, MAX (kind + 1, key_cursor_get (cursor, FIELD_KIND)));
-    else
+    uint64_t least = kind + 1;
+    if (!merge_add_range (seeks->merge, cursor)) {
+      if (cursor->key == NULL || key_cursor_get (cursor, FIELD_DIGEST) != digest)
+        break;
+      least = key_cursor_get (cursor, FIELD_KIND);
+    }
+    if (least <= kind) {
+      index_txn_note (&seeks->snapshot->txn, MDB_CORRUPTED);
       break;
+    }
+
+    kind = next_kind (seeks->kinds, least);
     if (kind <= UINT16_MAX)
       aim_at_range (seeks, digest, kind, cursor);
   }

@@ -25,7 +25,7 @@ typedef struct SkipScan SkipScan;
 
 typedef struct {
   Stream stream;
-  const SkipScan *scan;
+  SkipScan *scan;
   Segment segment;
   size_t block; /* the next to be read */
   /* For each window: whether the text that runs on into that block may have had it. */
@@ -36,6 +36,7 @@ typedef struct {
 
 struct SkipScan {
   const SearchTerms *terms;
+  unsigned suspect;
   const Log *log;
   uint64_t log_length;
   Window windows[MAX_WINDOWS];
@@ -140,17 +141,17 @@ gather_candidates (SegmentStream *stream, Merge *merge)
 }
 
 static bool
-text_matches (const SkipScan *scan, Text text, Merge *merge)
+text_matches (SkipScan *scan, Text text, Merge *merge)
 {
   merge->cost += COST_CANDIDATE + text.length / COST_BYTES_A_UNIT;
-  return search_terms_match_folded (scan->terms, text);
+  return search_terms_match_next (scan->terms, text, &scan->suspect);
 }
 
 /* What is not a whole event is a hit too, so that whoever reads it reports the damage. */
 static bool
 examine (const SegmentStream *stream, const Member *member, Merge *merge, Hit *hit)
 {
-  const SkipScan *scan = stream->scan;
+  SkipScan *scan = stream->scan;
   uint64_t start = stream->segment.head.start;
   Text text = { (const char *) scan->log->map + start + member->text, member->text_length };
   if (start + member->text + text.length <= scan->log_length && !text_matches (scan, text, merge))
@@ -186,7 +187,7 @@ free_stream (Stream *base)
 {
   SegmentStream *stream = (SegmentStream *) base;
   g_clear_pointer (&stream->candidates, g_array_unref);
-  g_rc_box_release ((SkipScan *) stream->scan);
+  g_rc_box_release (stream->scan);
   g_free (stream);
 }
 
@@ -223,7 +224,7 @@ add_stream (SkipScan *scan, const Segment *segment, Merge *merge)
 }
 
 static void
-add_tail (const SkipScan *scan, uint64_t offset, Merge *merge)
+add_tail (SkipScan *scan, uint64_t offset, Merge *merge)
 {
   while (offset < scan->log_length) {
     const RecordHead *record = log_peek (scan->log, offset, scan->log_length);
