@@ -3,10 +3,7 @@
 #include "store/index/key-block.h"
 #include "store/index/sort.h"
 
-enum {
-  /* LMDB keeps the memory of its largest transaction for good. */
-  MAX_DIRTY_BLOCKS = 2048,
-};
+size_t key_batch_max_dirty_blocks = 2048;
 
 void
 key_batch_clear (KeyBatch *batch)
@@ -63,7 +60,7 @@ apply_event_keys (KeyBatch *batch, IndexTxn *txn, KeyChange change, GError **err
   size_t dirty_blocks = 0;
   for (KeyTable table = 0; table < KEY_EVENT_TABLE_COUNT; table++) {
     for (KeyList list = sorted_list (batch, table); list.count > 0;) {
-      if (dirty_blocks >= MAX_DIRTY_BLOCKS) {
+      if (dirty_blocks >= key_batch_max_dirty_blocks) {
         if (!index_txn_commit (txn, error) || !index_begin_write (txn->index, txn, error))
           return false;
         dirty_blocks = 0;
@@ -93,7 +90,7 @@ key_batch_fits_one_transaction (const KeyBatch *batch)
   size_t count = 0;
   for (KeyTable table = 0; table < KEY_EVENT_TABLE_COUNT; table++)
     count += batch->keys[table] != NULL ? batch->keys[table]->len / key_table_width (table) : 0;
-  return count < MAX_DIRTY_BLOCKS;
+  return count < key_batch_max_dirty_blocks;
 }
 
 void

@@ -8,6 +8,10 @@ typedef struct {
   GByteArray *keys[KEY_TABLE_COUNT]; /* NULL where there are none */
 } KeyBatch;
 
+/* How large a transaction may grow, as LMDB keeps the memory of its largest for good. Only tests
+ * change it. */
+extern size_t key_batch_max_dirty_blocks;
+
 /* A batch starts zeroed. */
 void key_batch_clear (KeyBatch *batch);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (KeyBatch, key_batch_clear)

@@ -6,8 +6,8 @@
 
 enum {
   /* Of GRAM_ROWS. Fuller columns take less disk, and let more texts through. */
-  COLUMN_MAX_BITS = 288,
-  COLUMN_MAX_EVENTS = 4,
+  COLUMN_MOST_BITS = 288,
+  COLUMN_MOST_EVENTS = 4,
   PREFETCH_DISTANCE = 4,
 };
 
@@ -17,7 +17,7 @@ typedef struct __attribute__ ((packed)) {
 } RankedMember;
 
 typedef struct {
-  uint64_t rows[ALL_ROWS];
+  uint64_t rows[GRAM_ROWS];
 } BlockBits;
 
 typedef struct {
@@ -56,12 +56,11 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
   for (; at < text.length && bits < most_bits; at += gram_character_length (text.data + at)) {
     Gram gram = gram_at (text.data + at, text.length - at);
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < GRAM_MAX_ROWS; i++) {
+    for (unsigned i = 0; i < GRAM_MOST_ROWS; i++) {
       uint64_t *row = &rows[gram_row (gram, i)], added = (i < gram.row_count ? column : 0) & ~*row;
       *row |= added;
       bits += added != 0;
     }
-    rows[pair_row (text.data + at)] |= pair_is_at (text.data + at, text.length - at) ? column : 0;
   }
   builder->column_bits = bits;
   return at;
@@ -71,7 +70,7 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
 static size_t
 overlap_start (Text text, size_t at)
 {
-  at -= SEGMENT_WINDOW - PAIR_BYTES;
+  at -= SEGMENT_WINDOW - GRAM_LEAST_BYTES;
   while ((text.data[at] & 0xc0) == 0x80)
     at++;
   return at;
@@ -86,16 +85,16 @@ add_text (Builder *builder, Text stored)
   Text text = { g_string_append_len (builder->text, padding, sizeof padding)->str, length };
 
   /* A column that is continued lists no events, so a text that shares one is never cut. */
-  if (builder->rows != NULL && builder->column_events < COLUMN_MAX_EVENTS &&
-      builder->column_bits + length * 3 / 2 <= COLUMN_MAX_BITS) {
+  if (builder->rows != NULL && builder->column_events < COLUMN_MOST_EVENTS &&
+      builder->column_bits + length * 3 / 2 <= COLUMN_MOST_BITS) {
     fill_column (builder, text, 0, GRAM_ROWS + 1);
   } else {
     open_column (builder);
-    size_t at = fill_column (builder, text, 0, COLUMN_MAX_BITS);
+    size_t at = fill_column (builder, text, 0, COLUMN_MOST_BITS);
     while (at + SEGMENT_WINDOW < length) {
       g_array_index (builder->blocks, Block, builder->blocks->len - 1).continued |= builder->column;
       open_column (builder);
-      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MAX_BITS);
+      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MOST_BITS);
     }
     fill_column (builder, text, at, GRAM_ROWS + 1);
   }
@@ -126,7 +125,7 @@ segment_read (const void *bytes, size_t size, Segment *out)
 
   out->blocks = (const Block *) ((const uint8_t *) bytes + sizeof out->head);
   out->rows = (const Unaligned64 *) (out->blocks + blocks);
-  out->first_events = (const Unaligned32 *) (out->rows + blocks * ALL_ROWS);
+  out->first_events = (const Unaligned32 *) (out->rows + blocks * GRAM_ROWS);
   out->members = (const Member *) (out->first_events + blocks * BLOCK_COLUMNS + 1);
   return true;
 }
@@ -146,7 +145,7 @@ assemble (SegmentHead head, const Builder *builder, const RankedMember *members)
   /* Eight blocks at a time, so that each line of the cache is written once. */
   const BlockBits *bits = (const BlockBits *) builder->bits->data;
   for (size_t first = 0; first < blocks; first += 8)
-    for (size_t row = 0; row < ALL_ROWS; row++)
+    for (size_t row = 0; row < GRAM_ROWS; row++)
       for (size_t block = first; block < MIN (first + 8, blocks); block++)
         ((Unaligned64 *) segment.rows)[row * blocks + block] = bits[block].rows[row];
 

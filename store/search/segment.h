@@ -12,7 +12,7 @@
 #include "store/search/grams.h"
 
 enum {
-  SEGMENT_VERSION = 2,
+  SEGMENT_VERSION = 1,
   SEGMENT_WINDOW = 12,
   BLOCK_COLUMNS = 64,
 };
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
   SegmentHead head;
   const Block *blocks;
-  const Unaligned64 *rows;         /* ALL_ROWS times block_count */
+  const Unaligned64 *rows;         /* GRAM_ROWS times block_count */
   const Unaligned32 *first_events; /* for each column and one more: where its events begin below */
   const Member *members;
 } Segment;

@@ -190,17 +190,18 @@ put_facts (IndexTxn *txn, GHashTable *facts)
 static bool
 remove_many_keys (Changes *changes, IndexTxn *txn, GError **error)
 {
+  g_autoptr (GError) cause = NULL;
   changes->summary.dead_have_keys = false;
-  if (index_begin_write (txn->index, txn, NULL) &&
-      key_batch_remove_event_keys (&changes->removals, txn, NULL)) {
+  if (index_begin_write (txn->index, txn, &cause) &&
+      key_batch_remove_event_keys (&changes->removals, txn, &cause)) {
     index_txn_put_summary (txn, &changes->summary);
-    if (index_txn_commit (txn, NULL))
+    if (index_txn_commit (txn, &cause))
       return true;
   }
 
   index_txn_clear (txn);
   return index_begin_write (txn->index, txn, NULL) ||
-         index_report_unreadable (error, "a write to them failed");
+         index_report_unreadable (error, cause->message);
 }
 
 bool

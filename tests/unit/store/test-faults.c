@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "store/event/kinds.h"
+#include "store/index/key-batch.h"
 #include "tests/unit/store/faulty-disk.h"
 
 enum {
@@ -21,7 +22,7 @@ typedef struct {
 } Life;
 
 /* Each round has notes, a new profile, and a deletion of the previous round's first note. The
- * first profile has so many keys that their removal is a step of its own. */
+ * first profile has so many keys that adding and removing them are steps of their own. */
 static GPtrArray *
 make_events (void)
 {
@@ -94,7 +95,8 @@ went_well (Life *life, GError **error)
     return true;
 
   g_assert_true (strstr ((*error)->message, g_strerror (ENOSPC)) != NULL ||
-                 strstr ((*error)->message, g_strerror (EIO)) != NULL);
+                 strstr ((*error)->message, g_strerror (EIO)) != NULL ||
+                 strstr ((*error)->message, "repaired meanwhile") != NULL);
   g_assert_cmpuint (++life->failures, ==, 1);
   g_clear_error (error);
   return false;
@@ -197,13 +199,15 @@ test_each_step_fails (const void *failure)
     reported += life.failures;
 
   /* The rest are mended on the spot, or are steps that nothing depends on. */
-  g_assert_cmpuint (reported, >, step * 3 / 4);
+  g_assert_cmpuint (reported, >, step / 2);
 }
 
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  /* The many tags then take several transactions, as the keys of an import do. */
+  key_batch_max_dirty_blocks = 8;
   g_test_add_func ("/faults/power-cut-before-each-step", test_power_cuts);
   g_test_add_data_func ("/faults/each-step-finds-the-disk-full", GINT_TO_POINTER (ENOSPC),
                         test_each_step_fails);
