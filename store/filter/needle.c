@@ -7,17 +7,27 @@ enum {
    * that nearly matches everywhere. */
   PROBE_BYTES = 32,
   CASE_BIT = 0x20,
+  SPACE_BITS = ' ' | '\t' | '\n' | '\v' | '\f' | '\r',
 };
 
 /* The compiler makes this SSE2 or NEON. */
 typedef uint8_t Lanes __attribute__ ((vector_size (16)));
+typedef uint64_t Halves __attribute__ ((vector_size (16)));
 
 static ByteCheck
 check_for (Text text, size_t place)
 {
-  uint8_t wanted = (uint8_t) text.data[place];
-  return wanted == ' ' ? (ByteCheck){ (uint8_t) place, 0, '\t', ' ' - '\t' }
-                       : (ByteCheck){ (uint8_t) place, CASE_BIT, wanted | CASE_BIT, 0 };
+  uint8_t wanted = (uint8_t) text.data[place], ignored = wanted == ' ' ? SPACE_BITS : CASE_BIT;
+  return (ByteCheck){ (uint8_t) place, ignored, wanted | ignored };
+}
+
+static Needle
+needle_checking_up_to (Text folded, size_t last)
+{
+  /* A whole script shares the leading bytes of its characters, so check the final one. */
+  size_t first = last >= 4 ? (size_t) (g_utf8_next_char (folded.data) - folded.data) - 1 : 0;
+  return (Needle){ folded, check_for (folded, first), check_for (folded, (first + last) / 2),
+                   check_for (folded, last) };
 }
 
 Needle
@@ -27,10 +37,13 @@ needle_make (Text folded)
   size_t last = 0;
   while (last + 1 < MIN (folded.length, PROBE_BYTES) && folded.data[last] != ' ')
     last++;
+  return needle_checking_up_to (folded, last);
+}
 
-  /* A whole script shares the leading bytes of its characters, so check the final one. */
-  size_t first = last >= 4 ? (size_t) (g_utf8_next_char (folded.data) - folded.data) - 1 : 0;
-  return (Needle){ folded, check_for (folded, first), check_for (folded, last) };
+Needle
+needle_make_for_finished (Text folded)
+{
+  return needle_checking_up_to (folded, MIN (folded.length, PROBE_BYTES) - 1);
 }
 
 static inline bool
@@ -50,52 +63,60 @@ lanes_passing (const char *text, ByteCheck check)
 {
   Lanes lanes;
   memcpy (&lanes, text + check.place, sizeof lanes);
-  return (Lanes) ((Lanes) ((lanes | check.ignored_bits) - check.lowest) <= check.span);
+  return (Lanes) ((lanes | check.ignored_bits) == check.wanted);
 }
 
-/* Tries the 16 places from @text on. */
-static inline bool
-starts_in_lanes (const Needle *needle, const char *text, const char *end)
+/* A byte of ones for each of the 16 places from @text on that passes the checks. */
+static inline Lanes
+check_places (const Needle *needle, const char *text)
 {
-  Lanes hits = lanes_passing (text, needle->first) & lanes_passing (text, needle->last);
-  uint64_t halves[2];
-  memcpy (halves, &hits, sizeof halves);
-  if (G_LIKELY ((halves[0] | halves[1]) == 0))
-    return false;
-
-  for (size_t half = 0; half < 2; half++)
-    for (uint64_t bits = halves[half] & 0x0101010101010101; bits != 0; bits &= bits - 1)
-      if (starts_with_probe (text + half * 8 + __builtin_ctzll (bits) / 8, end, needle))
-        return true;
-  return false;
+  return lanes_passing (text, needle->first) & lanes_passing (text, needle->middle) &
+         lanes_passing (text, needle->last);
 }
 
-static bool
-probe_occurs (const Needle *needle, Text haystack)
+/* The first of the 16 places from @text on at which the probe starts, or NULL. */
+static inline const char *
+find_among (Halves passed, const Needle *needle, const char *text, const char *end)
+{
+  for (size_t half = 0; half < 2; half++)
+    for (uint64_t bits = passed[half] & 0x0101010101010101; bits != 0; bits &= bits - 1) {
+      const char *place = text + half * 8 + __builtin_ctzll (bits) / 8;
+      if (starts_with_probe (place, end, needle))
+        return place;
+    }
+  return NULL;
+}
+
+const char *
+needle_find_candidate (const Needle *needle, Text haystack)
 {
   if (haystack.length < needle->text.length)
-    return false;
-  const char *end = haystack.data + haystack.length;
-  size_t places = haystack.length - needle->last.place;
+    return NULL;
+  const char *at = haystack.data, *end = at + haystack.length, *stop = end - needle->last.place;
 
-  if (places < sizeof (Lanes)) {
-    for (size_t at = 0; at < places; at++)
-      if (starts_with_probe (haystack.data + at, end, needle))
-        return true;
-    return false;
+  if (stop - at < (ptrdiff_t) sizeof (Lanes)) {
+    while (at < stop && !starts_with_probe (at, end, needle))
+      at++;
+    return at < stop ? at : NULL;
   }
-  for (size_t at = 0;; at += sizeof (Lanes)) {
-    if (starts_in_lanes (needle, haystack.data + MIN (at, places - sizeof (Lanes)), end))
-      return true;
-    if (at + sizeof (Lanes) >= places)
-      return false;
+  /* Two steps at a time, the last of which go back over others rather than past the end. */
+  for (const char *last = stop - sizeof (Lanes); at < stop; at += 2 * sizeof (Lanes)) {
+    const char *one = MIN (at, last), *other = MIN (at + sizeof (Lanes), last), *found;
+    Halves first = (Halves) check_places (needle, one),
+           second = (Halves) check_places (needle, other);
+    Halves either = first | second;
+    if (G_UNLIKELY ((either[0] | either[1]) != 0) &&
+        ((found = find_among (first, needle, one, end)) != NULL ||
+         (found = find_among (second, needle, other, end)) != NULL))
+      return found;
   }
+  return NULL;
 }
 
 bool
 needle_occurs (const Needle *needle, Text haystack)
 {
-  if (!probe_occurs (needle, haystack))
+  if (needle_find_candidate (needle, haystack) == NULL)
     return false;
   if (needle->text.length <= PROBE_BYTES)
     return true;

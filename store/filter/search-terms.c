@@ -164,6 +164,17 @@ search_terms_is_empty (const SearchTerms *terms)
 }
 
 bool
+search_terms_contradict (const SearchTerms *terms)
+{
+  for (unsigned i = 0; i < terms->required->len; i++)
+    for (unsigned j = 0; j < terms->excluded->len; j++)
+      if (needle_occurs (&g_array_index (terms->excluded, Needle, j),
+                         g_array_index (terms->required, Needle, i).text))
+        return true;
+  return false;
+}
+
+bool
 search_terms_require_some (const SearchTerms *terms, GError **error)
 {
   return (terms != NULL && !search_terms_is_empty (terms)) ||

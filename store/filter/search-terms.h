@@ -31,6 +31,10 @@ const char *search_terms_get_text (const SearchTerms *terms);
 /* Whether nothing is asked for, so that every event of a searched kind matches. */
 bool search_terms_is_empty (const SearchTerms *terms);
 
+/* Whether an exclusion is part of a required term, as in `bitcoin -coin`, so that nothing matches.
+ */
+bool search_terms_contradict (const SearchTerms *terms);
+
 /* Fails if @terms are empty or NULL. NIP-50 has those match every note, which is no answer for
  * someone who typed re:invent, and no filter to remove events by. */
 bool search_terms_require_some (const SearchTerms *terms, GError **error);
@@ -48,7 +52,7 @@ bool search_terms_match (const SearchTerms *terms, const Event *event);
 bool search_terms_match_folded (const SearchTerms *terms, Text folded);
 
 /* The same for one text after another. @suspect starts at 0, and remembers the term that ruled out
- * the last text, which is tried first. */
+ * the last text, which is tried first. It counts the required ones first. */
 bool search_terms_match_next (const SearchTerms *terms, Text folded, unsigned *suspect);
 
 /* For highlighting: where the required words and phrases are in @text, which is any text as it was

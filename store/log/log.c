@@ -8,9 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
-#ifdef HAVE_XXH_DISPATCH
-#include <xxh_x86dispatch.h>
-#endif
 
 #include "store/system/disk.h"
 #include "store/verify/entropy.h"

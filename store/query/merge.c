@@ -2,8 +2,9 @@
 
 #include "store/query/cost.h"
 
-/* Work that is done ahead is lost if the query stops or the planner changes its mind. */
-#define MAX_COST_AHEAD (10 * COST_SEEK)
+/* Work that is done ahead is lost if the query stops or the planner changes its mind. So a burst
+ * may cost this much, and as much again for each record that it has found. */
+#define COST_AHEAD COST_SEEK
 
 #define NO_CURSOR UINT32_MAX
 #define FIRST_STREAM (UINT32_MAX / 2)
@@ -190,21 +191,29 @@ take_from_heap (Merge *merge, IndexTxn *txn)
   return hit;
 }
 
+static inline int64_t
+allowance_for (const Merge *merge, size_t place)
+{
+  place %= MERGE_AHEAD;
+  return (merge->ahead[place].hit.offset != 0 ? COST_AHEAD : 0) -
+         (int64_t) merge->ahead[place].cost;
+}
+
 void
 merge_read_ahead (Merge *merge, IndexTxn *txn)
 {
   size_t first_new = merge->queued;
-  uint64_t charged = merge->cost, spent = 0;
+  uint64_t charged = merge->cost;
+  int64_t allowance = COST_AHEAD;
   for (size_t i = merge->taken; i < merge->queued; i++)
-    spent += merge->ahead[i % MERGE_AHEAD].cost;
+    allowance += allowance_for (merge, i);
 
-  while (merge->queued - merge->taken < merge->reach && merge->heap->len > 0 &&
-         spent < MAX_COST_AHEAD) {
+  while (merge->queued - merge->taken < merge->reach && merge->heap->len > 0 && allowance > 0) {
     merge->cost = 0;
     Hit hit = take_from_heap (merge, txn);
     merge->ahead[merge->queued % MERGE_AHEAD].hit = hit;
-    merge->ahead[merge->queued++ % MERGE_AHEAD].cost = merge->cost;
-    spent += merge->cost;
+    merge->ahead[merge->queued % MERGE_AHEAD].cost = merge->cost;
+    allowance += allowance_for (merge, merge->queued++);
   }
   merge->cost = charged;
 

@@ -2,162 +2,120 @@
 
 #include "store/event/search-text.h"
 #include "store/query/cost.h"
+#include "store/search/sieve.h"
 #include "store/search/skip-index.h"
 
 enum {
-  MAX_WINDOWS = 6,
-  MAX_PAIRED_BYTES = 4, /* a longer word has rows enough without its pairs */
   /* One step of a stream ends after this many blocks, or once it has this many candidates. */
   STEP_BLOCKS = 256,
   STEP_CANDIDATES = 128,
-  PREFETCH_DISTANCE = 12,
+  PREFETCH_DISTANCE = 8,
+  PREFETCH_BYTES = 8 * CACHE_LINE_BYTES,
+  STREAM_AHEAD_BYTES = 32 * CACHE_LINE_BYTES,
   COST_BLOCK = 8,
-  COST_CANDIDATE = COST_RECORD / 2, /* since it is prefetched */
+  COST_CANDIDATE = COST_RECORD / 2, /* a run, or a text that is looked at alone */
 };
 
-/* The rows that a stretch of a required word sets, all in one column. */
 typedef struct {
-  uint16_t rows[GRAM_MAX_ROWS * SEGMENT_WINDOW];
-  size_t count;
-} Window;
-
-typedef struct SkipScan SkipScan;
+  const SearchTerms *terms;
+  unsigned suspect; /* for search_terms_match_next() */
+  const Log *log;
+  uint64_t log_length;
+  Sieve sieve;
+  size_t lead_count;
+  Needle leads[]; /* the required terms, for the texts of segments */
+} SkipScan;
 
 typedef struct {
   Stream stream;
   SkipScan *scan;
   Segment segment;
-  size_t block; /* the next to be read */
-  /* For each window: whether the text that runs on into that block may have had it. */
-  bool carries[MAX_WINDOWS];
-  GArray *candidates; /* Member; NULL before the first step */
+  SievePlace place;
+  GArray *runs; /* MemberRun, of this step; NULL before the first */
   size_t taken;
 } SegmentStream;
 
-struct SkipScan {
-  const SearchTerms *terms;
-  unsigned suspect;
-  const Log *log;
-  uint64_t log_length;
-  Window windows[MAX_WINDOWS];
-  size_t window_count;
-};
-
-static void
-add_window (SkipScan *scan, Text needle, size_t start)
+static inline MemberRun *
+run_at (const SegmentStream *stream, size_t number)
 {
-  char text[SEGMENT_WINDOW + GRAM_PADDING] = { 0 };
-  while (start < needle.length && (needle.data[start] & 0xc0) == 0x80)
-    start++;
-  size_t length = MIN (needle.length - start, SEGMENT_WINDOW);
-  memcpy (text, needle.data + start, length);
-
-  Window *window = &scan->windows[scan->window_count];
-  for (size_t at = 0; at < length; at += gram_character_length (text + at)) {
-    Gram gram = gram_at (text + at, length - at);
-    for (unsigned i = 0; i < gram.row_count; i++)
-      window->rows[window->count++] = gram_row (gram, i);
-    if (length <= MAX_PAIRED_BYTES && pair_is_at (text + at, length - at))
-      window->rows[window->count++] = pair_row (text + at);
-  }
-  scan->window_count += window->count > 0;
-}
-
-/* Any choice of windows is right. These are spread over the longest words. */
-static void
-choose_windows (SkipScan *scan)
-{
-  size_t count;
-  const Needle *needles = search_terms_get_required (scan->terms, &count);
-  count = MIN (count, MAX_WINDOWS);
-  for (size_t i = 0; i < count; i++) {
-    Text needle = needles[i].text;
-    size_t windows = MIN ((needle.length - 1) / SEGMENT_WINDOW + 1, MAX_WINDOWS / count);
-    add_window (scan, needle, 0);
-    for (size_t n = 1; n < windows; n++)
-      add_window (scan, needle, (needle.length - SEGMENT_WINDOW) * n / (windows - 1));
-  }
-}
-
-/* The columns of the next block whose events may have every window. Two words may lie in different
- * columns of one text, so each find is moved on to the text's last column: adding it to a run of
- * ones carries it to the end of the run. */
-static inline uint64_t
-sift_block (SegmentStream *stream)
-{
-  const Segment *segment = &stream->segment;
-  const Unaligned64 *bits = segment->rows + stream->block;
-  uint64_t continued = segment->blocks[stream->block].continued, passed = ~continued;
-
-  for (size_t i = 0; i < stream->scan->window_count; i++) {
-    const Window *window = &stream->scan->windows[i];
-    uint64_t found = UINT64_MAX, moved;
-    for (size_t n = 0; n < window->count; n++)
-      found &= bits[window->rows[n] * (size_t) segment->head.block_count];
-    found |= stream->carries[i];
-    stream->carries[i] = __builtin_add_overflow (found & continued, continued, &moved);
-    passed &= found | moved;
-  }
-  return passed;
-}
-
-static void
-take_columns (SegmentStream *stream, uint64_t columns)
-{
-  const Segment *segment = &stream->segment;
-  const Unaligned32 *first_events = segment->first_events + stream->block * BLOCK_COLUMNS;
-  for (; columns != 0; columns &= columns - 1) {
-    size_t column = (size_t) __builtin_ctzll (columns);
-    uint32_t end = MIN (first_events[column + 1], segment->head.event_count);
-    if (first_events[column] < end)
-      g_array_append_vals (stream->candidates, segment->members + first_events[column],
-                           end - first_events[column]);
-  }
+  return &g_array_index (stream->runs, MemberRun, number);
 }
 
 static inline void
-prefetch_candidate (const SegmentStream *stream, size_t number)
+prefetch_run (const SegmentStream *stream, size_t number)
 {
-  if (number < stream->candidates->len)
-    member_prefetch (&g_array_index (stream->candidates, Member, number),
-                     stream->scan->log->map + stream->segment.head.start);
+  if (number >= stream->runs->len)
+    return;
+  const MemberRun *run = run_at (stream, number);
+  Text texts = segment_get_texts (&stream->segment, run->first, run->end);
+  prefetch_range ((uintptr_t) texts.data, MIN (texts.length, PREFETCH_BYTES));
 }
 
 static void
-gather_candidates (SegmentStream *stream, Merge *merge)
+gather_runs (SegmentStream *stream, Merge *merge)
 {
-  if (stream->candidates == NULL)
-    stream->candidates = g_array_sized_new (false, false, sizeof (Member), 2 * STEP_CANDIDATES);
-  g_array_set_size (stream->candidates, 0);
+  if (stream->runs == NULL)
+    stream->runs = g_array_sized_new (false, false, sizeof (MemberRun), STEP_CANDIDATES / 2);
+  g_array_set_size (stream->runs, 0);
   stream->taken = 0;
 
-  size_t end = MIN (stream->block + STEP_BLOCKS, stream->segment.head.block_count);
-  for (; stream->block < end && stream->candidates->len < STEP_CANDIDATES; stream->block++) {
-    take_columns (stream, sift_block (stream));
+  size_t end = MIN (stream->place.block + STEP_BLOCKS, stream->segment.head.block_count);
+  for (size_t members = 0; stream->place.block < end && members < STEP_CANDIDATES;) {
+    members +=
+        sieve_sift_block (&stream->scan->sieve, &stream->segment, &stream->place, stream->runs);
     merge->cost += COST_BLOCK;
   }
+  for (size_t i = 0; i < stream->runs->len; i++)
+    prefetch_line ((uintptr_t) &stream->segment.members[run_at (stream, i)->first]);
   for (size_t i = 0; i < PREFETCH_DISTANCE; i++)
-    prefetch_candidate (stream, i);
+    prefetch_run (stream, i);
 }
 
+/* If the last text lacked a word, the next ones probably do too, and are searched for it as one.
+ * Returns whether any of @run is left. */
 static bool
-text_matches (SkipScan *scan, Text text, Merge *merge)
+skip_to_suspect (const SegmentStream *stream, MemberRun *run)
 {
-  merge->cost += COST_CANDIDATE + text.length / COST_BYTES_A_UNIT;
-  return search_terms_match_next (scan->terms, text, &scan->suspect);
+  const SkipScan *scan = stream->scan;
+  if (scan->suspect >= scan->lead_count || run->end - run->first < 2)
+    return run->first < run->end;
+
+  const Segment *segment = &stream->segment;
+  const char *found = needle_find_candidate (&scan->leads[scan->suspect],
+                                             segment_get_texts (segment, run->first, run->end));
+  if (found == NULL)
+    run->first = run->end;
+  while (run->first < run->end && segment->members[run->first + 1].text <= found - segment->texts)
+    run->first++;
+  return run->first < run->end;
+}
+
+/* Moves @run past its first text that matches, or to its end. */
+static bool
+find_in_run (const SegmentStream *stream, MemberRun *run, Merge *merge)
+{
+  SkipScan *scan = stream->scan;
+  size_t start = run->first;
+  bool matches = false;
+  while (!matches && skip_to_suspect (stream, run)) {
+    Text text = segment_get_texts (&stream->segment, run->first, run->first + 1);
+    /* A text may be left half read, which keeps the CPU from seeing that all are wanted. */
+    prefetch_range ((uintptr_t) text.data + STREAM_AHEAD_BYTES,
+                    MIN (text.length, STREAM_AHEAD_BYTES));
+    matches = search_terms_match_next (scan->terms, text, &scan->suspect);
+    merge->cost += COST_CANDIDATE;
+    run->first++;
+  }
+  merge->cost += segment_get_texts (&stream->segment, start, run->first).length / COST_BYTES_A_UNIT;
+  return matches;
 }
 
 /* What is not a whole event is a hit too, so that whoever reads it reports the damage. */
 static bool
-examine (const SegmentStream *stream, const Member *member, Merge *merge, Hit *hit)
+make_hit (const SegmentStream *stream, size_t member, const Merge *merge, Hit *hit)
 {
-  SkipScan *scan = stream->scan;
-  uint64_t start = stream->segment.head.start;
-  Text text = { (const char *) scan->log->map + start + member->text, member->text_length };
-  if (start + member->text + text.length <= scan->log_length && !text_matches (scan, text, merge))
-    return false;
-
-  hit->offset = start + member->event;
+  const SkipScan *scan = stream->scan;
+  hit->offset = stream->segment.head.start + stream->segment.members[member].event;
   const Event *event = record_as_event (log_peek (scan->log, hit->offset, scan->log_length));
   uint64_t rank = event != NULL ? key_rank (event->created_at, &event->id) : hit->rank;
   hit->rank = MAX (hit->rank, rank);
@@ -168,17 +126,19 @@ static bool
 advance (Stream *base, Merge *merge, Hit *hit)
 {
   SegmentStream *stream = (SegmentStream *) base;
-  if (stream->candidates == NULL || stream->taken == stream->candidates->len)
-    gather_candidates (stream, merge);
+  if (stream->runs == NULL || stream->taken == stream->runs->len)
+    gather_runs (stream, merge);
 
-  while (stream->taken < stream->candidates->len) {
-    prefetch_candidate (stream, stream->taken + PREFETCH_DISTANCE);
-    if (examine (stream, &g_array_index (stream->candidates, Member, stream->taken++), merge, hit))
-      return true;
+  for (; stream->taken < stream->runs->len; stream->taken++) {
+    prefetch_run (stream, stream->taken + PREFETCH_DISTANCE);
+    merge->cost += COST_CANDIDATE;
+    for (MemberRun *run = run_at (stream, stream->taken); find_in_run (stream, run, merge);)
+      if (make_hit (stream, run->first - 1, merge, hit))
+        return true;
   }
-  if (stream->block == stream->segment.head.block_count)
+  if (stream->place.block == stream->segment.head.block_count)
     return false;
-  *hit = (Hit){ .rank = MAX (hit->rank, stream->segment.blocks[stream->block].first_rank) };
+  *hit = (Hit){ .rank = MAX (hit->rank, stream->segment.blocks[stream->place.block].first_rank) };
   return true;
 }
 
@@ -186,24 +146,9 @@ static void
 free_stream (Stream *base)
 {
   SegmentStream *stream = (SegmentStream *) base;
-  g_clear_pointer (&stream->candidates, g_array_unref);
+  g_clear_pointer (&stream->runs, g_array_unref);
   g_rc_box_release (stream->scan);
   g_free (stream);
-}
-
-/* The last block that begins below @rank, before which no wanted event ends; or the first. */
-static size_t
-find_block (const Segment *segment, uint64_t rank)
-{
-  size_t low = 0, high = segment->head.block_count;
-  while (high - low > 1) {
-    size_t middle = (low + high) / 2;
-    if (segment->blocks[middle].first_rank < rank)
-      low = middle;
-    else
-      high = middle;
-  }
-  return low;
 }
 
 static void
@@ -216,11 +161,10 @@ add_stream (SkipScan *scan, const Segment *segment, Merge *merge)
     .stream = { advance, free_stream },
     .scan = g_rc_box_acquire (scan),
     .segment = *segment,
-    .block = find_block (segment, merge->first_rank),
+    .place = sieve_find_place (segment, merge->first_rank),
   };
-  memset (stream->carries, stream->block > 0, sizeof stream->carries);
   merge_add_stream (merge, &stream->stream,
-                    MAX (merge->first_rank, segment->blocks[stream->block].first_rank));
+                    MAX (merge->first_rank, segment->blocks[stream->place.block].first_rank));
 }
 
 static void
@@ -234,8 +178,9 @@ add_tail (SkipScan *scan, uint64_t offset, Merge *merge)
     }
     const Event *event = record_as_event (record);
     if (event != NULL && kind_is_searched (event->kind) &&
-        text_matches (scan, event_search_text (event), merge))
+        search_terms_match_next (scan->terms, event_search_text (event), &scan->suspect))
       merge_add_hit (merge, (Hit){ key_rank (event->created_at, &event->id), offset });
+    merge->cost += record->size / COST_BYTES_A_UNIT;
     offset += record->size;
   }
 }
@@ -243,11 +188,15 @@ add_tail (SkipScan *scan, uint64_t offset, Merge *merge)
 void
 skip_scan_open (const SearchTerms *terms, Snapshot *snapshot, Merge *merge)
 {
-  SkipScan *scan = g_rc_box_new0 (SkipScan);
+  size_t count;
+  const Needle *required = search_terms_get_required (terms, &count);
+  SkipScan *scan = g_rc_box_alloc0 (sizeof *scan + count * sizeof (Needle));
+  for (; scan->lead_count < count; scan->lead_count++)
+    scan->leads[scan->lead_count] = needle_make_for_finished (required[scan->lead_count].text);
   scan->terms = terms;
   scan->log = snapshot->log;
   scan->log_length = snapshot->summary.log_length;
-  choose_windows (scan);
+  sieve_init (&scan->sieve, required, count);
 
   g_autoptr (GArray) segments = g_array_new (false, false, sizeof (Segment));
   add_tail (scan, skip_index_list (&snapshot->txn, segments), merge);

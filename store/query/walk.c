@@ -1,5 +1,6 @@
 #include "store/query/walk.h"
 
+#include "store/filter/search-terms.h"
 #include "store/query/cost.h"
 
 void
@@ -11,7 +12,8 @@ walk_init (Walk *walk, Filter *filter)
     .first_rank = key_rank (filter->until, &(EventId){ { 0 } }),
     .last_rank = key_rank (filter->since, &(EventId){ { 0 } }) | UINT32_MAX,
     .after = { .created_at = INT64_MAX },
-    .is_done = filter->limit == 0,
+    .is_done =
+        filter->limit == 0 || (filter->search != NULL && search_terms_contradict (filter->search)),
     .tied = g_ptr_array_sized_new (4),
   };
   planner_init (&walk->planner, filter);

@@ -11,8 +11,8 @@
 enum {
   GRAM_ROW_BITS = 10,
   GRAM_ROWS = 1 << GRAM_ROW_BITS,
-  GRAM_LEAST_BYTES = 3,
-  GRAM_MOST_ROWS = 3,
+  GRAM_MIN_BYTES = 3,
+  GRAM_MAX_ROWS = 3,
   GRAM_PADDING = 16, /* readable bytes that must follow the text */
 };
 
@@ -33,7 +33,7 @@ static inline Gram
 gram_at (const char *text, size_t room)
 {
   size_t length = 0;
-  while (length < GRAM_LEAST_BYTES)
+  while (length < GRAM_MIN_BYTES)
     length += gram_character_length (text + length);
 
   uint64_t bytes;
@@ -42,7 +42,7 @@ gram_at (const char *text, size_t room)
   bool has_space = (text[0] == ' ') | (text[1] == ' ') | (text[2] == ' ');
   return (Gram){ (bytes ^ bytes >> 32) * 0x9e3779b97f4a7c15, length > room ? 0
                                                              : has_space   ? 1
-                                                                           : GRAM_MOST_ROWS };
+                                                                           : GRAM_MAX_ROWS };
 }
 
 static inline uint16_t

@@ -1,1 +1,1 @@
-store_sources += files('segment.c', 'skip-index.c')
+store_sources += files('segment.c', 'sieve.c', 'skip-index.c')

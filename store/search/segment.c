@@ -6,15 +6,16 @@
 
 enum {
   /* Of GRAM_ROWS. Fuller columns take less disk, and let more texts through. */
-  COLUMN_MOST_BITS = 288,
-  COLUMN_MOST_EVENTS = 4,
+  COLUMN_MAX_BITS = 288,
+  COLUMN_MAX_EVENTS = 4,
   PREFETCH_DISTANCE = 4,
+  PREFETCH_BYTES = 6 * CACHE_LINE_BYTES,
 };
 
 typedef struct __attribute__ ((packed)) {
-  uint64_t rank; /* big-endian, so that memcmp() orders these */
-  Member member;
-} RankedMember;
+  uint64_t rank;                     /* big-endian, so that memcmp() orders these */
+  uint32_t event, text, text_length; /* in the log, from the segment's start */
+} RankedEvent;
 
 typedef struct {
   uint64_t rows[GRAM_ROWS];
@@ -24,9 +25,9 @@ typedef struct {
   GArray *blocks;       /* Block */
   GArray *bits;         /* BlockBits */
   GArray *first_events; /* uint32_t; the last is that of the open column */
-  GString *text;
-  uint32_t events; /* that have ended so far */
-  uint64_t rank;   /* of the one being added */
+  GArray *members;      /* Member */
+  GString *texts, *scratch;
+  uint64_t rank;   /* of the event being added */
   uint64_t *rows;  /* of the open column's block */
   uint64_t column; /* its bit there */
   unsigned column_bits, column_events;
@@ -36,7 +37,7 @@ static void
 open_column (Builder *builder)
 {
   unsigned place = builder->first_events->len % BLOCK_COLUMNS;
-  g_array_append_val (builder->first_events, builder->events);
+  g_array_append_val (builder->first_events, builder->members->len);
   if (place == 0) {
     Block block = { .first_rank = builder->rank };
     g_array_append_val (builder->blocks, block);
@@ -56,7 +57,7 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
   for (; at < text.length && bits < most_bits; at += gram_character_length (text.data + at)) {
     Gram gram = gram_at (text.data + at, text.length - at);
 #pragma GCC unroll 3
-    for (unsigned i = 0; i < GRAM_MOST_ROWS; i++) {
+    for (unsigned i = 0; i < GRAM_MAX_ROWS; i++) {
       uint64_t *row = &rows[gram_row (gram, i)], added = (i < gram.row_count ? column : 0) & ~*row;
       *row |= added;
       bits += added != 0;
@@ -70,35 +71,36 @@ fill_column (Builder *builder, Text text, size_t at, unsigned most_bits)
 static size_t
 overlap_start (Text text, size_t at)
 {
-  at -= SEGMENT_WINDOW - GRAM_LEAST_BYTES;
+  at -= SEGMENT_WINDOW - GRAM_MIN_BYTES;
   while ((text.data[at] & 0xc0) == 0x80)
     at++;
   return at;
 }
 
 static void
-add_text (Builder *builder, Text stored)
+add_event (Builder *builder, uint32_t event, Text stored)
 {
   static const char padding[GRAM_PADDING];
-  fold_finish (stored, builder->text);
-  size_t length = builder->text->len;
-  Text text = { g_string_append_len (builder->text, padding, sizeof padding)->str, length };
+  fold_finish (stored, builder->scratch);
+  size_t length = builder->scratch->len;
+  Text text = { g_string_append_len (builder->scratch, padding, sizeof padding)->str, length };
 
   /* A column that is continued lists no events, so a text that shares one is never cut. */
-  if (builder->rows != NULL && builder->column_events < COLUMN_MOST_EVENTS &&
-      builder->column_bits + length * 3 / 2 <= COLUMN_MOST_BITS) {
+  if (builder->rows != NULL && builder->column_events < COLUMN_MAX_EVENTS &&
+      builder->column_bits + length * 3 / 2 <= COLUMN_MAX_BITS) {
     fill_column (builder, text, 0, GRAM_ROWS + 1);
   } else {
     open_column (builder);
-    size_t at = fill_column (builder, text, 0, COLUMN_MOST_BITS);
+    size_t at = fill_column (builder, text, 0, COLUMN_MAX_BITS);
     while (at + SEGMENT_WINDOW < length) {
       g_array_index (builder->blocks, Block, builder->blocks->len - 1).continued |= builder->column;
       open_column (builder);
-      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MOST_BITS);
+      at = fill_column (builder, text, overlap_start (text, at), COLUMN_MAX_BITS);
     }
     fill_column (builder, text, at, GRAM_ROWS + 1);
   }
-  builder->events++;
+  g_array_append_vals (builder->members, &(Member){ event, (uint32_t) builder->texts->len }, 1);
+  g_string_append_len (builder->texts, text.data, (gssize) length);
   builder->column_events++;
 }
 
@@ -107,7 +109,8 @@ segment_size (const SegmentHead *head)
 {
   size_t blocks = head->block_count;
   return sizeof *head + blocks * (sizeof (Block) + sizeof (BlockBits)) +
-         (blocks * BLOCK_COLUMNS + 1) * sizeof (uint32_t) + head->event_count * sizeof (Member);
+         (blocks * BLOCK_COLUMNS + 1) * sizeof (uint32_t) +
+         (head->event_count + (size_t) 1) * sizeof (Member) + head->text_bytes;
 }
 
 bool
@@ -127,12 +130,14 @@ segment_read (const void *bytes, size_t size, Segment *out)
   out->rows = (const Unaligned64 *) (out->blocks + blocks);
   out->first_events = (const Unaligned32 *) (out->rows + blocks * GRAM_ROWS);
   out->members = (const Member *) (out->first_events + blocks * BLOCK_COLUMNS + 1);
+  out->texts = (const char *) (out->members + out->head.event_count + 1);
   return true;
 }
 
 static GBytes *
-assemble (SegmentHead head, const Builder *builder, const RankedMember *members)
+assemble (SegmentHead head, const Builder *builder)
 {
+  head.text_bytes = (uint32_t) builder->texts->len;
   size_t blocks = head.block_count = builder->blocks->len;
   size_t size = segment_size (&head);
   void *bytes = g_malloc0 (size);
@@ -154,35 +159,37 @@ assemble (SegmentHead head, const Builder *builder, const RankedMember *members)
         column < builder->first_events->len
             ? g_array_index (builder->first_events, uint32_t, column)
             : head.event_count;
-  for (size_t i = 0; i < head.event_count; i++)
-    ((Member *) segment.members)[i] = members[i].member;
+  memcpy ((Member *) segment.members, builder->members->data, head.event_count * sizeof (Member));
+  ((Member *) segment.members)[head.event_count].text = head.text_bytes;
+  memcpy ((char *) segment.texts, builder->texts->str, head.text_bytes);
   return g_bytes_new_take (bytes, size);
 }
 
 static GBytes *
-build_from_members (const Log *log, SegmentHead head, const RankedMember *members)
+build_from_events (const Log *log, SegmentHead head, const RankedEvent *events)
 {
   g_autoptr (GArray) blocks = g_array_new (false, false, sizeof (Block));
   g_autoptr (GArray) bits = g_array_new (false, true, sizeof (BlockBits));
   g_autoptr (GArray) first_events = g_array_new (false, false, sizeof (uint32_t));
-  g_autoptr (GString) text = g_string_new (NULL);
-  Builder builder = { .blocks = blocks, .bits = bits, .first_events = first_events, .text = text };
+  g_autoptr (GArray) members = g_array_sized_new (false, false, sizeof (Member), head.event_count);
+  g_autoptr (GString) texts = g_string_sized_new (head.text_bytes);
+  g_autoptr (GString) scratch = g_string_new (NULL);
+  Builder builder = { blocks, bits, first_events, members, texts, .scratch = scratch };
 
-  const uint8_t *base = log->map + head.start;
+  const char *base = (const char *) log->map + head.start;
   for (size_t i = 0; i < head.event_count; i++) {
-    if (i + PREFETCH_DISTANCE < head.event_count)
-      member_prefetch (&members[i + PREFETCH_DISTANCE].member, base);
-    builder.rank = GUINT64_FROM_BE (members[i].rank);
-    add_text (&builder, (Text){ (const char *) base + members[i].member.text,
-                                members[i].member.text_length });
+    const RankedEvent *ahead = &events[MIN (i + PREFETCH_DISTANCE, head.event_count - 1)];
+    prefetch_range ((uintptr_t) base + ahead->text, MIN (ahead->text_length, PREFETCH_BYTES));
+    builder.rank = GUINT64_FROM_BE (events[i].rank);
+    add_event (&builder, events[i].event, (Text){ base + events[i].text, events[i].text_length });
   }
-  return assemble (head, &builder, members);
+  return assemble (head, &builder);
 }
 
 GBytes *
 segment_build (const Log *log, uint64_t start, uint64_t limit, uint32_t most_bytes)
 {
-  g_autoptr (GArray) members = g_array_new (false, false, sizeof (RankedMember));
+  g_autoptr (GArray) events = g_array_new (false, false, sizeof (RankedEvent));
   SegmentHead head = { .version = SEGMENT_VERSION, .start = start, .end = start };
   while (head.end < limit && head.end - start < most_bytes) {
     const RecordHead *record = log_peek (log, head.end, limit);
@@ -191,18 +198,20 @@ segment_build (const Log *log, uint64_t start, uint64_t limit, uint32_t most_byt
     const Event *event = record_as_event (record);
     if (event != NULL && kind_is_searched (event->kind)) {
       Text text = event_search_text (event);
-      RankedMember member = {
+      RankedEvent ranked = {
         GUINT64_TO_BE (key_rank (event->created_at, &event->id)),
-        { (uint32_t) (head.end - start), (uint32_t) (log_offset_of (log, text.data) - start),
-          (uint32_t) text.length },
+        (uint32_t) (head.end - start),
+        (uint32_t) (log_offset_of (log, text.data) - start),
+        (uint32_t) text.length,
       };
-      g_array_append_val (members, member);
+      g_array_append_val (events, ranked);
+      head.text_bytes += ranked.text_length; /* at most, since folding joins spaces */
     }
     head.end += record->size;
   }
 
-  if (members->len > 0)
-    head.event_count = (uint32_t) sort_unique_keys ((uint8_t *) members->data, members->len,
-                                                    sizeof (RankedMember));
-  return build_from_members (log, head, (const RankedMember *) members->data);
+  if (events->len > 0)
+    head.event_count =
+        (uint32_t) sort_unique_keys ((uint8_t *) events->data, events->len, sizeof (RankedEvent));
+  return build_from_events (log, head, (const RankedEvent *) events->data);
 }

@@ -5,14 +5,17 @@
  * text sets the row of each of its grams, so a column that lacks one of a word's rows cannot hold
  * the word. Rows are stored whole, 64 columns to a block, and a search reads only a few of them.
  *
- * Where a text is cut, the columns overlap, so that any SEGMENT_WINDOW bytes of it lie in one. */
+ * Where a text is cut, the columns overlap, so that any SEGMENT_WINDOW bytes of it lie in one.
+ *
+ * The texts follow the matrix, end to end. What it cannot rule out is scanned there, which is
+ * several times faster than picking the texts out of the log. */
 #pragma once
 
 #include "store/log/log.h"
 #include "store/search/grams.h"
 
 enum {
-  SEGMENT_VERSION = 1,
+  SEGMENT_VERSION = 2,
   SEGMENT_WINDOW = 12,
   BLOCK_COLUMNS = 64,
 };
@@ -26,7 +29,7 @@ typedef struct {
   uint32_t version;
   uint32_t block_count;
   uint32_t event_count;
-  uint32_t unused;
+  uint32_t text_bytes;
   uint64_t start, end; /* in the log */
 } SegmentHead;
 
@@ -35,10 +38,9 @@ typedef struct {
   Unaligned64 continued;  /* the columns whose text goes on in the next; they list no events */
 } Block;
 
-/* An event and its search text, as offsets from the segment's start. A scan that has these need not
- * read the event's fixed fields, which would nearly double its misses of the cache. */
 typedef struct {
-  Unaligned32 event, text, text_length;
+  Unaligned32 event; /* its offset from the segment's start in the log */
+  Unaligned32 text;  /* where its text begins; it ends where the next does */
 } Member;
 
 /* Borrows from the stored bytes, whose numbers may be damaged. */
@@ -47,19 +49,21 @@ typedef struct {
   const Block *blocks;
   const Unaligned64 *rows;         /* GRAM_ROWS times block_count */
   const Unaligned32 *first_events; /* for each column and one more: where its events begin below */
-  const Member *members;
+  const Member *members;           /* for each event, and one more */
+  const char *texts;
 } Segment;
 
 /* Builds the segment for the records from @start on, up to @limit or a little past @most_bytes of
  * them. NULL if one is not whole. */
 GBytes *segment_build (const Log *log, uint64_t start, uint64_t limit, uint32_t most_bytes);
 
-/* Asks the CPU for the start of @member's text, which may lie anywhere. @base is its segment's
- * start. */
-static inline void
-member_prefetch (const Member *member, const uint8_t *base)
+/* The texts of the members from @first up to @end, which is at most their number. */
+static inline Text
+segment_get_texts (const Segment *segment, size_t first, size_t end)
 {
-  prefetch_range ((uintptr_t) base + member->text, MIN (member->text_length, 6 * CACHE_LINE_BYTES));
+  uint32_t stop = MIN (segment->members[end].text, segment->head.text_bytes);
+  uint32_t start = MIN (segment->members[first].text, stop);
+  return (Text){ segment->texts + start, stop - start };
 }
 
 /* False unless the @size bytes at @bytes are a segment of our version. */

@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 enum {
-  SEGMENT_MOST_BYTES = 64 << 20, /* of log; bounds the memory that building takes */
+  SEGMENT_MAX_BYTES = 64 << 20, /* of log; bounds the memory that building takes */
 };
 
 typedef struct {
@@ -52,7 +52,7 @@ delete_segment (IndexTxn *txn, uint64_t start)
 static uint64_t
 add_segment (IndexTxn *txn, const Log *log, uint64_t start, uint64_t limit)
 {
-  g_autoptr (GBytes) bytes = segment_build (log, start, limit, SEGMENT_MOST_BYTES);
+  g_autoptr (GBytes) bytes = segment_build (log, start, limit, SEGMENT_MAX_BYTES);
   if (bytes == NULL)
     return 0;
 
@@ -67,21 +67,21 @@ skip_index_update (IndexTxn *txn, const Log *log, uint64_t log_length)
 {
   g_autoptr (GArray) segments = g_array_new (false, false, sizeof (Segment));
   uint64_t covered = skip_index_list (txn, segments);
-  if (!index_txn_check (txn, NULL) || covered + SKIP_INDEX_MOST_TAIL > log_length)
+  if (!index_txn_check (txn, NULL) || covered + SKIP_INDEX_MAX_TAIL > log_length)
     return;
 
   const Segment *list = (const Segment *) segments->data;
   size_t finals = segments->len;
   while (finals > 0 &&
-         list[finals - 1].head.end - list[finals - 1].head.start < SKIP_INDEX_LEAST_FINAL)
+         list[finals - 1].head.end - list[finals - 1].head.start < SKIP_INDEX_MIN_FINAL)
     finals--;
-  if (finals < segments->len && log_length - list[finals].head.start >= SKIP_INDEX_LEAST_FINAL) {
+  if (finals < segments->len && log_length - list[finals].head.start >= SKIP_INDEX_MIN_FINAL) {
     covered = list[finals].head.start;
     for (size_t i = finals; i < segments->len; i++)
       delete_segment (txn, list[i].head.start);
   }
 
-  while (covered != 0 && covered + SKIP_INDEX_MOST_TAIL <= log_length)
+  while (covered != 0 && covered + SKIP_INDEX_MAX_TAIL <= log_length)
     covered = add_segment (txn, log, covered, log_length);
 }
 
@@ -110,7 +110,7 @@ skip_index_matches_log (const GArray *fingerprints, const Log *log, uint64_t log
   for (unsigned i = 0; i < fingerprints->len; i++) {
     Fingerprint stored = g_array_index (fingerprints, Fingerprint, i);
     g_autoptr (GBytes) built =
-        segment_build (log, start, MIN (stored.end, log_length), SEGMENT_MOST_BYTES);
+        segment_build (log, start, MIN (stored.end, log_length), SEGMENT_MAX_BYTES);
     if (built == NULL ||
         XXH3_64bits (g_bytes_get_data (built, NULL), g_bytes_get_size (built)) != stored.hash)
       return false;

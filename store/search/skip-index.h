@@ -10,8 +10,8 @@
 #include "store/search/segment.h"
 
 enum {
-  SKIP_INDEX_MOST_TAIL = 128 << 10, /* bytes of log */
-  SKIP_INDEX_LEAST_FINAL = 8 << 20, /* a segment that covers this much is never built again */
+  SKIP_INDEX_MAX_TAIL = 128 << 10, /* bytes of log */
+  SKIP_INDEX_MIN_FINAL = 8 << 20,  /* a segment that covers this much is never built again */
 };
 
 /* Part of each commit: brings the segments up to @log_length. Damage in the log leaves a longer

@@ -59,7 +59,8 @@ test_every_character_settles (void)
 static void
 append_random (GRand *random, int most, GString *out)
 {
-  static const char *const pieces[] = { "a", "A", "b", "B", " ", "\n", "@", "`", "д", "写" };
+  static const char *const pieces[] = { "a",  "A", "b", "B", " ", "\n",
+                                        "\t", "@", "`", "!", "д", "写" };
   for (int n = g_rand_int_range (random, 1, most); n > 0; n--)
     g_string_append (out, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
 }
@@ -73,7 +74,7 @@ test_needle_agrees_with_strstr (void)
     g_autoptr (GString) word = g_string_new (NULL);
     g_autoptr (GString) text = g_string_new (NULL);
     append_random (random, round % 10 == 0 ? 60 : 5, word);
-    append_random (random, 50, text);
+    append_random (random, round % 7 == 0 ? 200 : 50, text);
     if (round % 3 == 0)
       append_random (random, round % 2 ? 2 : 20, g_string_append (text, word->str));
 
@@ -85,6 +86,10 @@ test_needle_agrees_with_strstr (void)
     Needle needle = needle_make (text_of (folded_word));
     bool expected = strstr (folded_text, folded_word) != NULL;
     g_assert_cmpint (needle_occurs (&needle, (Text){ exact, text->len }), ==, expected);
+    Needle quick = needle_make_for_finished (needle.text);
+    g_assert_cmpint (needle_occurs (&quick, text_of (folded_text)), ==, expected);
+    g_assert_true (!expected || needle_find_candidate (&quick, text_of (folded_text)) <=
+                                    strstr (folded_text, folded_word));
     found += expected;
     missed += !expected;
   }

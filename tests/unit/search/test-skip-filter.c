@@ -185,7 +185,7 @@ count_segments (World *world)
   g_autoptr (GArray) segments = g_array_new (false, false, sizeof (Segment));
   uint64_t log_length = snapshot->summary.log_length;
   g_assert_cmpuint (log_length - skip_index_list (&snapshot->txn, segments), <,
-                    SKIP_INDEX_MOST_TAIL);
+                    SKIP_INDEX_MAX_TAIL);
   g_autoptr (GArray) fingerprints = skip_index_take_fingerprints (&snapshot->txn);
   g_assert_true (skip_index_matches_log (fingerprints, snapshot->log, log_length));
   return segments->len;
@@ -224,7 +224,7 @@ static void
 test_every_place_in_a_long_text (World *world, const void *seed G_GNUC_UNUSED)
 {
   g_autofree char *text = make_text (world, 3000);
-  g_autofree char *filler = g_strnfill (SKIP_INDEX_MOST_TAIL, '+');
+  g_autofree char *filler = g_strnfill (SKIP_INDEX_MAX_TAIL, '+');
   g_autoptr (Event) note = test_event (KIND_NOTE, 1, 1000, text, NULL);
   g_autoptr (Event) reaction = test_event (KIND_REACTION, 1, 1000, filler, NULL);
   scratch_store_add (world->scratch, note);
@@ -246,7 +246,7 @@ test_every_place_in_a_long_text (World *world, const void *seed G_GNUC_UNUSED)
 static void
 test_small_segments_become_one (World *world, const void *seed G_GNUC_UNUSED)
 {
-  g_autofree char *filler = g_strnfill (SKIP_INDEX_LEAST_FINAL / 10, '+');
+  g_autofree char *filler = g_strnfill (SKIP_INDEX_MIN_FINAL / 10, '+');
   for (unsigned commit = 1; commit <= 11; commit++) {
     for (int events = commit == 5 ? 0 : 12; events > 0; events--)
       add_event (world);

@@ -54,6 +54,22 @@ test_words (void)
       g_test_fail_printf ("%s in %s", cases[i].search, cases[i].content);
 }
 
+static bool
+contradicts (const char *search)
+{
+  g_autoptr (SearchTerms) terms = search_terms_parse (search, NULL);
+  return search_terms_contradict (terms);
+}
+
+static void
+test_contradictions (void)
+{
+  g_assert_true (contradicts ("tea Bitcoin -milk -COIN"));
+  g_assert_true (contradicts ("\"green tea\" -\"n t\""));
+  g_assert_false (contradicts ("coin -bitcoin"));
+  g_assert_false (contradicts ("green tea -\"green tea\""));
+}
+
 static void
 test_kinds (void)
 {
@@ -135,6 +151,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/terms/words", test_words);
+  g_test_add_func ("/terms/contradictions", test_contradictions);
   g_test_add_func ("/terms/kinds", test_kinds);
   g_test_add_func ("/terms/authors", test_authors);
   g_test_add_func ("/terms/refusals", test_refusals);

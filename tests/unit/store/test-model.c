@@ -82,7 +82,7 @@ add_some_event (Model *model)
   else if (below (model, 20) == 0)
     plain.tags[plain.tag_count++] = (PlainTag){ "expiration", G_STRINGIFY (LONG_AGO) };
 
-  static const char *const names[] = { "e", "e", "p", "t", "d", "a" };
+  static const char *const names[] = { "e", "e", "p", "t", "d", "a", "topic" };
   for (unsigned more = below (model, MAX_TAGS); more > 0; more--)
     plain.tags[plain.tag_count++] = some_tag (model, names[below (model, G_N_ELEMENTS (names))]);
 
@@ -173,7 +173,8 @@ static json_t *
 some_values (Model *model, const char *key)
 {
   json_t *values = json_array ();
-  for (unsigned more = 1 + below (model, 1 + below (model, 12)); more > 0; more--) {
+  unsigned most = below (model, 4) == 0 ? 150 : 12;
+  for (unsigned more = 1 + below (model, 1 + below (model, most)); more > 0; more--) {
     if (g_str_equal (key, "kinds"))
       json_array_append_new (values, json_integer (kinds[below (model, G_N_ELEMENTS (kinds))]));
     else if (g_str_equal (key, "authors"))

@@ -31,7 +31,7 @@ fill (void)
     Pubkey author = i < QUIET_AUTHORS ? made_up ("quiet", i) : made_up ("busy", i % BUSY_AUTHORS);
     event_builder_add_tag (builder, "t", "common", NULL);
     event_builder_add_tag (builder, "g", i == 0 ? "rare" : "usual", NULL);
-    g_autoptr (Event) note = event_builder_finish (builder, KIND_NOTE, i, &author, text_of (""));
+    g_autoptr (Event) note = event_builder_finish (builder, KIND_NOTE, i, &author, text_of ("a"));
     note->id = made_up ("id", i);
     add_from (scratch->writer, note, (Provenance){ ORIGIN_LOCAL, 0 });
   }
@@ -91,7 +91,7 @@ test_choices (const void *store_data)
 static void
 test_pauses (const void *store_data)
 {
-  g_autoptr (Filter) filter = test_filter ("{'search':'x'}");
+  g_autoptr (Filter) filter = test_filter ("{'search':'-a'}");
   g_autoptr (Query) query = query_new (&filter, 1);
   int pauses = -1;
   for (QueryStatus status = QUERY_PAUSED; status != QUERY_DONE; pauses++) {

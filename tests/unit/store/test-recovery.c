@@ -9,6 +9,7 @@
 #include "store/event/kinds.h"
 #include "store/index/kind-totals.h"
 #include "store/log/log.h"
+#include "store/query/query.h"
 #include "store/snapshot.h"
 #include "store/upkeep/check.h"
 
@@ -268,6 +269,63 @@ test_check_finds_a_misfiled_block (Fixture *fixture, const void *data G_GNUC_UNU
   assert_check_says (fixture->store, false, "the id index is out of order");
 }
 
+typedef void (*BlockDamage) (MDB_val *name, MDB_val *keys);
+
+static void
+cut_a_byte (MDB_val *name G_GNUC_UNUSED, MDB_val *keys)
+{
+  keys->mv_size--;
+}
+
+static void
+raise_the_kind_in_the_name (MDB_val *name, MDB_val *keys G_GNUC_UNUSED)
+{
+  ((uint8_t *) name->mv_data)[key_table_span (KEYS_AUTHOR, FIELD_KIND).start] |= 0x80;
+}
+
+static bool
+go_on (const Event *event G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+{
+  return true;
+}
+
+/* A reader fails rather than going round in circles, and the writer repairs it. */
+static void
+test_damaged_block (Fixture *fixture, const void *damage)
+{
+  reopen (fixture);
+  g_autoptr (Snapshot) snapshot = store_snapshot (fixture->store, NULL);
+  g_auto (IndexTxn) txn = { 0 };
+  MDB_cursor *blocks;
+  MDB_dbi table;
+  MDB_val name, keys;
+  g_assert_true (index_begin_write (snapshot->generation->index, &txn, NULL));
+  g_assert_cmpint (mdb_dbi_open (txn.lmdb, "author", 0, &table), ==, 0);
+  g_assert_cmpint (mdb_cursor_open (txn.lmdb, table, &blocks), ==, 0);
+  g_assert_cmpint (mdb_cursor_get (blocks, &name, &keys, MDB_FIRST), ==, 0);
+  Key name_copy;
+  name.mv_data = memcpy (name_copy.bytes, name.mv_data, name.mv_size);
+  g_assert_cmpint (mdb_cursor_del (blocks, 0), ==, 0);
+  (*(const BlockDamage *) damage) (&name, &keys);
+  g_assert_cmpint (mdb_put (txn.lmdb, table, &name, &keys, 0), ==, 0);
+  g_assert_true (index_txn_commit (&txn, NULL));
+
+  g_clear_pointer (&snapshot, snapshot_free);
+  snapshot = store_snapshot (fixture->store, NULL);
+  g_autoptr (Filter) filter = test_filter ("{'authors':['%s']}", TEST_HEX (test_pubkey (1)));
+  g_autoptr (GError) error = NULL;
+  g_assert_false (query_run (filter, snapshot, go_on, NULL, &error));
+  g_assert_error (error, ROOST_ERROR, ROOST_ERROR_BAD_INDEX);
+  g_clear_pointer (&snapshot, snapshot_free);
+
+  g_autoptr (Event) note = test_event (KIND_NOTE, 1, NOTES, "one more", NULL);
+  add_from (fixture->writer, note, (Provenance){ 0 });
+  g_test_expect_message (NULL, G_LOG_LEVEL_MESSAGE, "repairing the store, since the indexes*");
+  g_assert_true (store_writer_commit (fixture->writer, NULL));
+  g_test_assert_expected_messages ();
+  assert_kept (fixture, 0, 0);
+}
+
 static void
 test_check_finds_a_wrong_total (Fixture *fixture, const void *data G_GNUC_UNUSED)
 {
@@ -329,6 +387,8 @@ main (int argc, char **argv)
   ADD ("damage-met-while-adding", test_damage_met_while_adding, NULL);
   ADD ("log-cut-short", test_log_cut_short, NULL);
   ADD ("damaged-header-and-no-index", test_damaged_header_and_no_index, NULL);
+  ADD ("block-cut-short", test_damaged_block, &(BlockDamage){ cut_a_byte });
+  ADD ("block-misnamed", test_damaged_block, &(BlockDamage){ raise_the_kind_in_the_name });
   ADD ("deep-check", test_deep_check, NULL);
   ADD ("check-finds-a-wrong-key", test_check_finds_a_wrong_key, NULL);
   ADD ("check-finds-a-misfiled-block", test_check_finds_a_misfiled_block, NULL);
