@@ -12,6 +12,7 @@ from pathlib import Path
 
 from . import chart, reader, reading, serving, writing
 from .bench import ROOST, Bench
+from .interfaces import INTERFACES, LIBRARY
 from .programs import Failure
 from .report import Report
 
@@ -72,7 +73,7 @@ def parse_options() -> Namespace:
     add = parser.add_argument
     add("--sizes", type=sizes, default="10000,1000000", help="numbers of events (%(default)s)")
     add("--sections", type=names_among(SECTIONS), default=",".join(SECTIONS), help="(%(default)s)")
-    add("--interfaces", type=names_among(reading.INTERFACES), default=",".join(reading.INTERFACES),
+    add("--interfaces", type=names_among(INTERFACES), default=",".join(INTERFACES),
         help="for queries, count, search, views and kv; the library always (%(default)s)")
     add("--requests", type=int, default=100, help="of each shape (%(default)s)")
     add("--seed", type=int, default=1, help="of the workload and the requests (%(default)s)")
@@ -113,7 +114,7 @@ def compare_sizes(report: Report, small: int, large: int) -> None:
         report.at_most(f"Reader's first notes : on {small:,}", starts[reader.FIRST_NOTES], 1.1)
     if large == 10 * small and (rates := growth(writing.IMPORT, writing.RATE)):
         report.at_least(f"Import rate : on {small:,}", rates[ROOST], 0.6)
-    if large == 10 * small and (times := growth(reading.QUERIES, reading.LIBRARY)):
+    if large == 10 * small and (times := growth(reading.QUERIES, LIBRARY)):
         fuller = report.find(reading.QUERIES, "results", large)
         same_page = [row for row, count in report.find(reading.QUERIES, "results", small).items()
                      if count == fuller[row]]

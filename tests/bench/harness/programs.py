@@ -6,7 +6,7 @@ import socket
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,16 +20,6 @@ START_SECONDS = 60
 
 class Failure(Exception):
     """Something went wrong that makes the figures worthless."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    seconds: float
-    count: int
-    digest: int
-
-    def agrees_with(self, other: "Answer") -> bool:
-        return (self.count, self.digest) == (other.count, other.digest)
 
 
 @dataclass(frozen=True)
@@ -58,21 +48,6 @@ def running(command: Command, **options: Any) -> Iterator[subprocess.Popen[str]]
             yield process
         finally:
             process.terminate()
-
-
-@contextmanager
-def timer(command: Command) -> Iterator[Callable[[Message], Answer]]:
-    """Runs a program that speaks the timers' protocol, and yields a function that asks it."""
-    with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-
-        def ask(message: Message) -> Answer:
-            print(compact_json(message), file=process.stdin, flush=True)
-            fields = process.stdout.readline().split()
-            if len(fields) != 3:
-                raise Failure(f"{command[0]} did not answer {compact_json(message)[:200]}")
-            return Answer(int(fields[0]) / 1e9, int(fields[1]), int(fields[2]))
-
-        yield ask
 
 
 def time_process(command: Command, good: Sequence[int] = (0,)) -> tuple[float, bytes]:

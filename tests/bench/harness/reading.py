@@ -3,79 +3,32 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 from statistics import geometric_mean, median
 
 from . import shapes
+from .answers import Answer
 from .bench import STRFRY, Bench
 from .corpus import Corpus
-from .programs import Answer, Failure, Message, compact_json, time_process, timer
+from .interfaces import CLI, INTERFACES, LIBRARY, SCAN, SOCKET, WEBSOCKET, Answers, ask_all
+from .programs import Failure, compact_json, time_process
 
-LIBRARY, SCAN, CLI, SOCKET, WEBSOCKET = INTERFACES = "library", "scan", "cli", "unix", "websocket"
 QUERIES = "Queries"
 
-# Of each shape, for what takes milliseconds whatever is asked.
-FEWER_REQUESTS = {SCAN: 3, CLI: 20}
 # Peers break ties in their own ways, and some keep what is deleted or superseded.
 FEWEST_COMPARABLE, MOST_COMPARABLE = 0.9, 2
-
-Answers = dict[str, list[Answer]]  # by shape
-
-
-def command_line(message: Message) -> list[str]:
-    if message[0] != "ROOST":
-        return [message[0].lower(), compact_json(message[2])]
-    name, arguments = message[2:]
-    return [name, *arguments.values(), *([] if name == "kv" else ["--json"])]
-
-
-def ask_cli(bench: Bench, message: Message) -> Answer:
-    seconds, output = time_process(bench.roost(*command_line(message)))
-    if message[0] != "REQ":
-        return Answer(seconds, int(output) if message[0] == "COUNT" else 0, 0)
-    starts = [int(json.loads(line)["id"][:16], 16) for line in output.splitlines()]
-    return Answer(seconds, len(starts), sum(starts) % 2**64)
-
-
-@contextmanager
-def asker(bench: Bench, name: str) -> Iterator[Callable[[Message], Answer]]:
-    """Only the one that is being timed runs."""
-    if name == CLI:
-        yield lambda message: ask_cli(bench, message)
-    elif name in (SOCKET, WEBSOCKET):
-        with bench.daemon() as daemon, timer(
-                [bench.timer, "remote", daemon.socket if name == SOCKET else str(daemon.port)]
-        ) as ask:
-            yield ask
-    elif name == STRFRY:
-        with bench.strfry_relay() as port, timer([bench.timer, "remote", str(port)]) as ask:
-            yield ask
-    else:
-        with timer([bench.adapters[name], "query", bench.store(name)] if name in bench.adapters
-                   else [bench.timer, name, bench.store()]) as ask:
-            yield ask
-
-
-def ask_all(bench: Bench, name: str, requests: dict[str, list[Message]]) -> Answers:
-    """The first of two rounds maps the pages in, and does not count."""
-    with asker(bench, name) as ask:
-        for _ in range(1 if name in FEWER_REQUESTS else 2):
-            answers = {shape: [ask(message) for message in messages[:FEWER_REQUESTS.get(name)]]
-                       for shape, messages in requests.items()}
-    return answers
 
 
 def compare(bench: Bench, table: str, name: str, answers: Answers, ours: Answers) -> None:
     """Roost must agree with itself. A peer that finds other events gets no ratio."""
     for shape, theirs in answers.items():
-        same = sum(map(Answer.agrees_with, theirs, ours[shape]))
         if name in INTERFACES:
-            if same < len(theirs):
+            if not all(map(Answer.agrees_with, theirs, ours[shape])):
                 bench.report.faults.append(f"{table}, {shape}: {name} gave other results")
             continue
+        same = sum(map(Answer.has_same_events, theirs, ours[shape]))
         found, expected = (sum(answer.count for answer in side) for side in (theirs, ours[shape]))
         bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % the same",
                          100 * same / len(theirs), "")
@@ -100,7 +53,7 @@ def time_shapes(bench: Bench, table: str, make: Callable[[Corpus, Random], shape
                  *peers]:
         answers = ours if name == LIBRARY else ask_all(bench, name, requests)
         for shape, each in answers.items():
-            if name == LIBRARY and requests[shape][0][0] != "ROOST":
+            if name == LIBRARY:
                 bench.report.add(table, shape, "results", median(one.count for one in each), "")
             bench.report.add(table, shape, name, median(one.seconds for one in each))
         compare(bench, table, name, answers, ours)

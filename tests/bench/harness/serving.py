@@ -8,9 +8,10 @@ from random import Random
 from statistics import median, quantiles
 
 from . import shapes
+from .answers import Answer, timer
 from .bench import STRFRY, Bench
-from .programs import Answer, Failure, cpu_seconds, running, timer, unbacked_memory
-from .reading import SOCKET, WEBSOCKET, ask_cli, asker
+from .interfaces import SOCKET, WEBSOCKET, ask_cli, asker
+from .programs import Failure, cpu_seconds, running, unbacked_memory
 
 STARTS = 5
 IDLE_SECONDS = 2

@@ -3,7 +3,7 @@
 import string
 from collections import Counter
 from collections.abc import Callable
-from itertools import cycle
+from itertools import count, cycle
 from random import Random
 from typing import Any
 
@@ -26,8 +26,8 @@ def command(name: str, /, **arguments: Any) -> Message:
     return ["ROOST", "b", name, arguments]
 
 
-def some(dice: Random, items: list[str], count: int) -> list[str]:
-    return dice.sample(items, min(count, len(items)))
+def some(dice: Random, items: list[str], number: int) -> list[str]:
+    return dice.sample(items, min(number, len(items)))
 
 
 def queries(corpus: Corpus, dice: Random) -> Shapes:
@@ -90,8 +90,8 @@ def searches(corpus: Corpus, dice: Random) -> Shapes:
             pass
         return word
 
-    def letters(count: int) -> str:
-        return "".join(dice.choices(string.ascii_lowercase, k=count))
+    def letters(number: int) -> str:
+        return "".join(dice.choices(string.ascii_lowercase, k=number))
 
     words: dict[str, Callable[[], str]] = {
         "rare word": lambda: dice.choice(rare_words),
@@ -125,14 +125,11 @@ def views(corpus: Corpus, dice: Random) -> Shapes:
 
 
 def key_values(corpus: Corpus, dice: Random) -> Shapes:
-    keys = cycle(["one", "two"])
-
-    def operation(name: str, **arguments: Any) -> Message:
-        return command("kv", op=name, namespace=f"bench.{name if name == 'incr' else 'text'}",
-                       key=next(keys), **arguments)
-
+    """A `get` reads what the `set` of the same number wrote, however few of each are sent."""
+    written, read, counters = map(str, count()), map(str, count()), cycle(["one", "two"])
     return {
-        "set": lambda: operation("set", value=dice.choice(corpus.words)),
-        "incr": lambda: operation("incr"),
-        "get": lambda: operation("get"),
+        "set": lambda: command("kv", op="set", namespace="bench.text", key=next(written),
+                               value=dice.choice(corpus.words)),
+        "incr": lambda: command("kv", op="incr", namespace="bench.incr", key=next(counters)),
+        "get": lambda: command("kv", op="get", namespace="bench.text", key=next(read)),
     }

@@ -18,6 +18,7 @@ answer_add_id (Answer *answer, const EventId *id)
   uint64_t start;
   memcpy (&start, id->bytes, sizeof start);
   answer->digest += GUINT64_FROM_BE (start);
+  answer->order = answer->order * 31 + GUINT64_FROM_BE (start);
   answer->count++;
 }
 
@@ -25,13 +26,16 @@ bool
 answer_requests (AnswerFunc func, void *data, GError **error)
 {
   g_autofree char *line = NULL;
+  g_autoptr (GString) result = g_string_new (NULL);
   size_t room = 0;
   for (ssize_t length; (length = getline (&line, &room, stdin)) > 0;) {
-    Answer answer = { 0 };
+    Answer answer = { .result = g_string_truncate (result, 0) };
     if (!func ((Text){ line, (size_t) length - (line[length - 1] == '\n') }, &answer, data, error))
       return false;
-    printf ("%" PRId64 " %" PRIu64 " %" PRIu64 "\n", answer.nanoseconds, answer.count,
-            answer.digest);
+    if (result->len == 0)
+      g_string_printf (result, "%" PRIu64, answer.order);
+    printf ("%" PRId64 " %" PRIu64 " %" PRIu64 " %s\n", answer.nanoseconds, answer.count,
+            answer.digest, result->str);
     fflush (stdout);
   }
   return true;

@@ -61,7 +61,8 @@ scan_log (const Filter *filter, Snapshot *snapshot, Answer *answer, GError **err
 }
 
 static bool
-run_view (Library *library, const ClientMessage *message, Snapshot *snapshot, GError **error)
+run_view (Library *library, const ClientMessage *message, Snapshot *snapshot, GString *json,
+          GError **error)
 {
   const ViewCommand *command = view_command_find (message->command);
   if (command == NULL)
@@ -72,31 +73,49 @@ run_view (Library *library, const ClientMessage *message, Snapshot *snapshot, GE
       !viewer_refresh (&library->viewer, library->state, snapshot, NULL, error))
     return false;
 
-  g_autoptr (GString) json = g_string_new (NULL);
   return view_command_run (
       command, &(ViewRequest){ library->viewer, snapshot, message->arguments, NULL, NULL },
       &(ViewReply){ .json = json }, error);
 }
 
 static bool
+count_matches (Filter *filter, Snapshot *snapshot, Answer *answer, GError **error)
+{
+  g_autoptr (Query) query = query_new (&filter, 1);
+  return query_count_at_once (query, snapshot, &answer->count) ||
+         query_foreach (query, snapshot, add_result, answer, error);
+}
+
+static bool
 run (Library *library, const ClientMessage *message, Answer *answer, GError **error)
 {
-  if (g_strcmp0 (message->command, "kv") == 0) {
-    g_autoptr (json_t) result = kv_run (library->state, message->arguments, error);
-    return result != NULL;
-  }
-
   g_autoptr (Snapshot) snapshot = store_snapshot (library->store, error);
   if (snapshot == NULL)
     return false;
   if (message->type == CLIENT_MESSAGE_ROOST)
-    return run_view (library, message, snapshot, error);
+    return run_view (library, message, snapshot, answer->result, error);
   if (message->filters == NULL || message->filters->len != 1)
     return roost_fail (error, ROOST_ERROR_INVALID, "a request has one filter");
 
   Filter *filter = message->filters->pdata[0];
-  return library->by_scan ? scan_log (filter, snapshot, answer, error)
-                          : query_run (filter, snapshot, add_result, answer, error);
+  if (library->by_scan)
+    return scan_log (filter, snapshot, answer, error);
+  if (message->type == CLIENT_MESSAGE_COUNT)
+    return count_matches (filter, snapshot, answer, error);
+  return query_run (filter, snapshot, add_result, answer, error);
+}
+
+static bool
+time_kv (Library *library, const json_t *arguments, Answer *answer, GError **error)
+{
+  int64_t start = answer_clock ();
+  g_autoptr (json_t) result = kv_run (library->state, arguments, error);
+  answer->nanoseconds = answer_clock () - start;
+  if (result == NULL)
+    return false;
+  g_autofree char *json = json_write (result);
+  g_string_assign (answer->result, json);
+  return true;
 }
 
 static bool
@@ -105,12 +124,14 @@ answer_request (Text request, Answer *answer, void *library, GError **error)
   g_auto (ClientMessage) message = { 0 };
   if (!client_message_parse (request, &message, error))
     return false;
+  if (g_strcmp0 (message.command, "kv") == 0)
+    return time_kv (library, message.arguments, answer, error);
 
   int64_t start = answer_clock ();
   bool succeeded = run (library, &message, answer, error);
   answer->nanoseconds = answer_clock () - start;
   if (message.type == CLIENT_MESSAGE_COUNT)
-    answer->digest = 0;
+    answer->digest = answer->order = 0;
   return succeeded;
 }
 

@@ -106,13 +106,20 @@ answer_request (Text request, Answer *answer, void *data, GError **error)
     return false;
   answer->nanoseconds = answer_clock () - start;
 
+  if (message_is (last, "EOSE"))
+    return add_results (remote->events, answer, error) && unsubscribe (remote->connection, error);
+
+  g_autoptr (json_t) message = json_parse (last, NULL);
+  const json_t *result = json_array_get (message, 2);
+  if (result == NULL)
+    return fail_unexpected (last, error);
   if (message_is (last, "COUNT")) {
-    g_autoptr (json_t) message = json_parse (last, NULL);
-    answer->count =
-        (uint64_t) json_integer_value (json_object_get (json_array_get (message, 2), "count"));
+    answer->count = (uint64_t) json_integer_value (json_object_get (result, "count"));
+  } else {
+    g_autofree char *json = json_write (result);
+    g_string_assign (answer->result, json);
   }
-  return !message_is (last, "EOSE") ||
-         (add_results (remote->events, answer, error) && unsubscribe (remote->connection, error));
+  return true;
 }
 
 bool
