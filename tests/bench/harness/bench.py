@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from .corpus import Corpus, sample_events
-from .programs import (Command, Usage, free_port, measure, output_of, running,
+from .corpus import Corpus, read_extremes, sample_events
+from .programs import (Command, Failure, Usage, free_port, measure, output_of, running,
                        wait_until_listening)
 from .report import Report
 
@@ -52,6 +52,7 @@ class Bench:
         self.roostd: Path = options.build / "daemon/server/roostd"
         self.adapters: dict[str, Path] = dict(options.adapter)
         self.peers = [*self.adapters] + ([STRFRY] if options.strfry else [])
+        self.is_complete: dict[str, bool] = {}  # for each peer whose store has been checked
         self.folder: Path = options.work / str(events)
         self.log = self.folder / "log"
         self.corpus = self._generate(events)
@@ -69,7 +70,8 @@ class Bench:
             output_of([options.build / "tests/bench/workload/roost-workload", *arguments, path])
             stamp.write_text(shlex.join(arguments))
         cast = json.loads(output_of([self.timer, "cast", str(options.seed), str(options.follows)]))
-        return Corpus(path, events, sample_events(path, options.seed), **cast)
+        return Corpus(path, events, sample_events(path, options.seed), read_extremes(arguments),
+                      **cast)
 
     def roost(self, *arguments: str | Path, folder: Path | None = None) -> Command:
         return [self.options.build / "daemon/cli/roost", "--data-dir", folder or self.store(),
@@ -85,13 +87,19 @@ class Bench:
         settings.write_text(STRFRY_SETTINGS.format(folder=self.folder / STRFRY, port=port))
         return [self.options.strfry, f"--config={settings}", verb]
 
-    @property
-    def has_forgeries(self) -> bool:
-        return "--bad-signature-every" in self.options.workload
-
-    def import_into(self, folder: Path) -> Usage:
-        return measure(self.roost("import", self.corpus.path, folder=folder), self.log,
-                       good=[int(self.has_forgeries)])
+    def import_into(self, folder: Path, again: bool = False) -> Usage:
+        """Fails unless the summary accounts for every event."""
+        corpus, path = self.corpus, self.folder / "summary.json"
+        with path.open("w") as sink:
+            usage = measure(self.roost("import", "--json", corpus.path, folder=folder), self.log,
+                            good=[int(corpus.forgeries > 0)], sink=sink)
+        summary: dict[str, int] = json.loads(path.read_text())
+        if sum(summary.values()) != corpus.events or summary["rejected"] != corpus.forgeries:
+            raise Failure(f"importing {corpus.events} events, of which {corpus.forgeries} are "
+                          f"forged, gave {summary}")
+        if again and summary["new"] > 0:
+            raise Failure(f"importing the same events again gave {summary}")
+        return usage
 
     def fill(self, name: str) -> Usage:
         """Imports the workload into a new store of Roost's or of a peer's."""

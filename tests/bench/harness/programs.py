@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 Command = Sequence[str | Path]
 Message = list[Any]
@@ -71,8 +71,8 @@ def cpu_seconds(pid: int) -> float:
 
 
 def measure(command: Command, log: Path, good: Sequence[int] = (0,),
-            source: Path = Path(os.devnull)) -> Usage:
-    """Runs a long job with `source` as its input, and throws its output away."""
+            source: Path = Path(os.devnull), sink: IO[str] | int = subprocess.DEVNULL) -> Usage:
+    """Runs a long job with `source` as its input, and `sink` as its output."""
     peak = 0
     ended = threading.Event()
 
@@ -83,7 +83,7 @@ def measure(command: Command, log: Path, good: Sequence[int] = (0,),
 
     with source.open("rb") as stdin, log.open("wb") as stderr:
         start = time.perf_counter()
-        with running(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=stderr) as process:
+        with running(command, stdin=stdin, stdout=sink, stderr=stderr) as process:
             watcher = threading.Thread(target=watch, args=[process.pid])
             watcher.start()
             try:

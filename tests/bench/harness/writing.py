@@ -1,18 +1,24 @@
 """The sections that move whole stores: import, pull, export and upkeep."""
 
 import shutil
+import subprocess
 from pathlib import Path
+from statistics import median
 
 from .bench import ROOST, Bench
-from .programs import Usage, disk_usage, measure, output_of
+from .holdings import count_events, expect_same_events, expect_workload, is_complete
+from .programs import Failure, Usage, disk_usage, measure, output_of, running
 
 IMPORT = "Import"
 RATE = "events"
+IMPORT_RUNS = 3
+REPEAT_UP_TO_EVENTS = 1_000_000
+MAX_CEILING_SIGNATURES = 200_000  # a few seconds on two cores
 
 
-def add_usage(bench: Bench, table: str, row: str, usage: Usage,
+def add_usage(bench: Bench, table: str, row: str, events: int, usage: Usage,
               folder: Path | None = None) -> float:
-    rate = bench.corpus.events / usage.seconds
+    rate = events / usage.seconds
     bench.report.add(table, row, RATE, rate, "/s")
     bench.report.add(table, row, "time", usage.seconds)
     bench.report.add(table, row, "memory", usage.memory, "B")
@@ -26,41 +32,50 @@ def disk_ratio(bench: Bench, folder: Path) -> float:
 
 
 def fastest_peer(bench: Bench) -> float | None:
+    """Unknown unless every peer has a rate."""
     rates = bench.report.find(IMPORT, RATE)
-    return max((rates[peer] for peer in bench.peers if peer in rates), default=None)
+    if not all(peer in rates for peer in bench.peers):
+        return None
+    return max((rates[peer] for peer in bench.peers), default=None)
 
 
-def expect_same_events(bench: Bench, folder: Path, cause: str) -> None:
-    """The events that other sections have published are of none of these kinds."""
-    kinds = '{"kinds":[0,1,3,5,6,7,1111,9735,10002,30023]}'
-    found, expected = (int(output_of(bench.roost("count", kinds, folder=each)))
-                       for each in (folder, bench.store()))
-    if found != expected:
-        bench.report.faults.append(f"{cause} left {found} events, not {expected}")
+def import_beside_ceiling(bench: Bench) -> tuple[Usage, float]:
+    """The two take turns, so that a change in the machine's speed meets both."""
+    events = bench.corpus.events
+    ceiling = [bench.timer, "ceiling", str(min(10 * events, MAX_CEILING_SIGNATURES))]
+    usages, ceilings = [], [float(output_of(ceiling))]
+    for _ in range(IMPORT_RUNS if events <= REPEAT_UP_TO_EVENTS else 1):
+        usages.append(bench.fill(ROOST))
+        expect_workload(bench)
+        ceilings.append(float(output_of(ceiling)))
+    usage = Usage(median(each.seconds for each in usages), max(each.memory for each in usages))
+    return usage, median(ceilings)
 
 
 def importing(bench: Bench) -> None:
-    report = bench.report
-    ceiling = float(output_of([bench.timer, "ceiling"]))
-    usage = bench.fill(ROOST)
-    rate = add_usage(bench, IMPORT, ROOST, usage, bench.store())
+    report, events = bench.report, bench.corpus.events
+    usage, ceiling = import_beside_ceiling(bench)
+    rate = add_usage(bench, IMPORT, ROOST, events, usage, bench.store())
     report.at_most("Import, memory", usage.memory, 700e6, "B")
     report.at_most("Disk after import : JSON Lines", disk_ratio(bench, bench.store()), 1.5)
-    add_usage(bench, IMPORT, "Roost, all duplicates", bench.import_into(bench.store()))
+    add_usage(bench, IMPORT, "Roost, all duplicates", events,
+              bench.import_into(bench.store(), again=True))
 
-    if bench.has_forgeries:
+    if bench.corpus.forgeries:
         folder = bench.empty_folder("scratch")
         usage = measure([bench.timer, "import-one-at-a-time", folder, bench.corpus.path], bench.log)
-        plain_rate = add_usage(bench, IMPORT, "Roost without batches", usage)
-        report.at_least("Import with forgeries : without batches", rate / plain_rate, 0.9)
         expect_same_events(bench, folder, "importing without batches")
+        plain_rate = add_usage(bench, IMPORT, "Roost without batches", events, usage)
+        report.at_least("Import with forgeries : without batches", rate / plain_rate, 0.9)
         shutil.rmtree(folder)
     else:
         report.at_least("Import : verifying one at a time on all cores", rate / ceiling, 1.25)
 
     for peer in bench.peers:
-        add_usage(bench, IMPORT, peer, bench.fill(peer), bench.store(peer))
-    if (peer_rate := fastest_peer(bench)) and not bench.has_forgeries:
+        usage = bench.fill(peer)
+        if is_complete(bench, peer):
+            add_usage(bench, IMPORT, peer, events, usage, bench.store(peer))
+    if (peer_rate := fastest_peer(bench)) and not bench.corpus.forgeries:
         report.at_least("Import : the faster peer", rate / peer_rate, 6)
     report.add(IMPORT, "Verifying one at a time", RATE, ceiling, "/s")
     report.add(IMPORT, "The JSON Lines", "disk", bench.corpus.path.stat().st_size, "B")
@@ -71,21 +86,33 @@ def pull(bench: Bench) -> None:
     with bench.daemon() as source:
         usage = measure([bench.roostd, "--data-dir", folder, "--once", "--no-discovery",
                          "--relay", f"ws://127.0.0.1:{source.port}", "--mirror", "{}"], bench.log)
-    rate = add_usage(bench, "Pull", "From a roostd on the same cores", usage, folder)
+    expect_same_events(bench, folder, "pulling")
+    rate = add_usage(bench, "Pull", "From a roostd on the same cores", count_events(bench, folder),
+                     usage, folder)
     if peer_rate := fastest_peer(bench):
         bench.report.at_least("Pull : the faster peer's import", rate / peer_rate, 3)
-    expect_same_events(bench, folder, "pulling")
     shutil.rmtree(folder)
+
+
+def export(bench: Bench, events: int) -> Usage:
+    with running(["wc", "-l"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as counter:
+        usage = measure(bench.roost("export"), bench.log, sink=counter.stdin)
+        lines = int(counter.communicate()[0])
+    if lines != events:
+        raise Failure(f"export printed {lines} lines for {events} events")
+    return usage
 
 
 def upkeep(bench: Bench) -> None:
     """Works on a backup, so that the other sections see the store as an import leaves it."""
-    table = "Export and upkeep"
+    table, events = "Export and upkeep", count_events(bench, bench.store())
     copy = bench.empty_folder("scratch") / "copy"
-    add_usage(bench, table, "export", measure(bench.roost("export"), bench.log))
-    add_usage(bench, table, "backup", measure(bench.roost("backup", copy), bench.log), copy)
-    for verb in "check", "reindex", "compact":
-        add_usage(bench, table, verb, measure(bench.roost(verb, folder=copy), bench.log), copy)
+    add_usage(bench, table, "export", events, export(bench, events))
+    jobs = {"backup": bench.roost("backup", copy)}
+    jobs |= {verb: bench.roost(verb, folder=copy) for verb in ("check", "reindex", "compact")}
+    for verb, job in jobs.items():
+        usage = measure(job, bench.log)
+        expect_same_events(bench, copy, verb)
+        add_usage(bench, table, verb, events, usage, copy)
     bench.report.at_most("Disk after compaction : JSON Lines", disk_ratio(bench, copy), 1.2)
-    expect_same_events(bench, copy, "upkeep")
     shutil.rmtree(copy.parent)

@@ -11,7 +11,6 @@
 enum {
   PROBE_KIND = 7777,
   PROBE_TIME = 1700000000,
-  CEILING_SIGNATURES = 40000,
 };
 
 Event *
@@ -26,9 +25,12 @@ make_probe_event (unsigned topic, unsigned number)
 }
 
 static bool
-print_ceiling (char **arguments G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+print_ceiling (char **arguments, GError **error)
 {
-  printf ("%.0f\n", ceiling_measure (CEILING_SIGNATURES));
+  guint64 signatures;
+  if (!g_ascii_string_to_unsigned (arguments[0], 10, 1, UINT_MAX, &signatures, error))
+    return false;
+  printf ("%.0f\n", ceiling_measure (signatures));
   return true;
 }
 
@@ -77,7 +79,7 @@ static const struct {
   { "remote", "/SOCKET|PORT", 1, time_remote },
   { "load", "PORT /SOCKET SECONDS", 3, apply_load },
   { "import-one-at-a-time", "DIR FILE", 2, import_one_at_a_time },
-  { "ceiling", "", 0, print_ceiling },
+  { "ceiling", "SIGNATURES", 1, print_ceiling },
   { "cast", "SEED FOLLOWS", 2, print_cast },
 };
 
