@@ -1,111 +1,104 @@
 """The sections that put the same requests through every interface and every peer."""
 
-import json
 import shutil
-import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 from statistics import geometric_mean, median
 
 from . import shapes
-from .answers import Answer
 from .bench import STRFRY, Bench
+from .comparing import SLOWEST, rivals, time_library, time_others
 from .corpus import Corpus
-from .interfaces import CLI, INTERFACES, LIBRARY, SCAN, SOCKET, WEBSOCKET, Answers, ask_all
-from .programs import Failure, compact_json, time_process
+from .holdings import complete_peers, held_sample
+from .interfaces import CLI, LIBRARY, SCAN, SOCKET, WEBSOCKET, Requests
+from .programs import Failure, output_of, time_process
 
 QUERIES = "Queries"
+FOR_FILTERS = SCAN, CLI, SOCKET, WEBSOCKET
+MAX_SLOW_REQUESTS = 20
+BOOKMARKS = 200
 
-# Peers break ties in their own ways, and some keep what is deleted or superseded.
-FEWEST_COMPARABLE, MOST_COMPARABLE = 0.9, 2
-
-
-def compare(bench: Bench, table: str, name: str, answers: Answers, ours: Answers) -> None:
-    """Roost must agree with itself. A peer that finds other events gets no ratio."""
-    for shape, theirs in answers.items():
-        if name in INTERFACES:
-            if not all(map(Answer.agrees_with, theirs, ours[shape])):
-                bench.report.faults.append(f"{table}, {shape}: {name} gave other results")
-            continue
-        same = sum(map(Answer.has_same_events, theirs, ours[shape]))
-        found, expected = (sum(answer.count for answer in side) for side in (theirs, ours[shape]))
-        bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % the same",
-                         100 * same / len(theirs), "")
-        bench.report.add(f"{table}: results beside Roost's", shape, f"{name}, % as many",
-                         round(100 * found / max(expected, 1)), "")
-        if FEWEST_COMPARABLE * expected <= found <= MOST_COMPARABLE * expected:
-            for interface in (SOCKET, WEBSOCKET) if name == STRFRY else (LIBRARY,):
-                times = bench.report.find(table, interface)
-                if shape in times:
-                    bench.report.add(f"{table}: times faster", shape, f"{interface} : {name}",
-                                     median(answer.seconds for answer in theirs) / times[shape],
-                                     "x")
+MakeShapes = Callable[[Corpus, Random], shapes.Shapes]
 
 
-def time_shapes(bench: Bench, table: str, make: Callable[[Corpus, Random], shapes.Shapes],
-                interfaces: Sequence[str], peers: Sequence[str] = ()) -> Answers:
-    """Adds the median times to `table`, and returns the library's answers."""
-    requests = {shape: [make_one() for _ in range(bench.options.requests)]
-                for shape, make_one in make(bench.corpus, Random(bench.options.seed)).items()}
-    ours = ask_all(bench, LIBRARY, requests)
-    for name in [LIBRARY, *(name for name in interfaces if name in bench.options.interfaces),
-                 *peers]:
-        answers = ours if name == LIBRARY else ask_all(bench, name, requests)
-        for shape, each in answers.items():
-            if name == LIBRARY:
-                bench.report.add(table, shape, "results", median(one.count for one in each), "")
-            bench.report.add(table, shape, name, median(one.seconds for one in each))
-        compare(bench, table, name, answers, ours)
-    return ours
+def make_requests(bench: Bench, make: MakeShapes) -> Requests:
+    usual = bench.options.requests
+    slow = min(usual, MAX_SLOW_REQUESTS)
+    return {shape: [make_one() for _ in range(slow if shape in shapes.SLOW_SHAPES else usual)]
+            for shape, make_one in make(bench.corpus, Random(bench.options.seed)).items()}
+
+
+def time_shapes(bench: Bench, table: str, make: MakeShapes, others: Sequence[str]) -> None:
+    requests = make_requests(bench, make)
+    time_others(bench, table, requests, time_library(bench, table, requests), others)
+
+
+def judge_queries(bench: Bench, interface: str, peer: str) -> None:
+    """A verdict on some of the shapes would pass for one on all."""
+    name = f"Queries, {interface} : {peer}"
+    found = bench.report.find(f"{QUERIES}: times faster", f"{interface} : {peer}")
+    if missing := [shape for shape in shapes.USUAL_QUERIES if shape not in found]:
+        bench.report.faults.append(f"{name} has no verdict, as the results are not comparable "
+                                   f"for: {'; '.join(missing)}")
+        return
+    ratios = {shape: found[shape] for shape in shapes.USUAL_QUERIES}
+    worst = min(ratios, key=ratios.__getitem__)
+    bench.report.at_least(f"{name}, worst ({worst})", ratios[worst], 2)
+    bench.report.at_least(f"{name}, geometric mean of {len(ratios)} shapes",
+                          geometric_mean(ratios.values()), 3 if peer == STRFRY else 10)
 
 
 def queries(bench: Bench) -> None:
-    time_shapes(bench, QUERIES, shapes.queries, [SCAN, CLI, SOCKET, WEBSOCKET], bench.peers)
-    goals = [(LIBRARY, name, 10) for name in bench.adapters]
-    for interface, peer, mean in goals + [(SOCKET, STRFRY, 3), (WEBSOCKET, STRFRY, 3)]:
-        ratios = bench.report.find(f"{QUERIES}: times faster", f"{interface} : {peer}")
-        if ratios:
-            worst = min(ratios, key=ratios.__getitem__)
-            name = f"Queries, {interface} : {peer}"
-            bench.report.at_least(f"{name}, worst ({worst})", ratios[worst], 2)
-            bench.report.at_least(f"{name}, geometric mean of {len(ratios)} shapes",
-                                  geometric_mean(ratios.values()), mean)
+    peers = complete_peers(bench)
+    time_shapes(bench, QUERIES, shapes.queries, [*FOR_FILTERS, *peers])
+    for peer in peers:
+        for interface in rivals(peer):
+            if bench.report.find(QUERIES, interface):
+                judge_queries(bench, interface, peer)
 
 
 def counts(bench: Bench) -> None:
-    time_shapes(bench, "COUNT", shapes.counts, [SCAN, CLI, SOCKET, WEBSOCKET],
-                [peer for peer in bench.peers if peer == STRFRY])
+    peers = [peer for peer in complete_peers(bench) if peer == STRFRY]
+    time_shapes(bench, "COUNT", shapes.counts, [*FOR_FILTERS, *peers])
 
 
-def search(bench: Bench) -> None:
+def time_ripgrep(bench: Bench) -> list[float]:
+    """The first run brings the file into the page cache, and does not count."""
     ripgrep = shutil.which("rg")
     if ripgrep is None:
         raise Failure("the search section needs ripgrep (rg)")
-    table = "Search, first 50 hits"
-    answers = time_shapes(bench, table, shapes.searches, [SCAN, CLI, SOCKET, WEBSOCKET],
-                          [*bench.adapters])
-    baseline = median(time_process([ripgrep, "-icF", word, bench.corpus.path], good=[0, 1])[0]
-                      for word in bench.corpus.words[-5:])
+    return [time_process([ripgrep, "-icF", word, bench.corpus.path], good=[0, 1])[0]
+            for word in bench.corpus.words[-6:]][1:]
 
-    slowest = {shape: max(one.seconds for one in each) for shape, each in answers.items()}
+
+def search(bench: Bench) -> None:
+    table, requests = "Search, first 50 hits", make_requests(bench, shapes.searches)
+    bench.store()  # so that no import comes between rg and the searches
+    before = time_ripgrep(bench)
+    ours = time_library(bench, table, requests)
+    baseline = median(before + time_ripgrep(bench))
+    peers = [peer for peer in complete_peers(bench) if peer != STRFRY]
+    time_others(bench, table, requests, ours, [*FOR_FILTERS, *peers])
+
     for shape, seconds in bench.report.find(table, LIBRARY).items():
-        bench.report.add(table, shape, "library, slowest", slowest[shape])
         bench.report.add(table, shape, "rg -ic", baseline)
         if shape in shapes.RARE_SEARCHES + shapes.COMMON_SEARCHES:
             bench.report.at_least(f"Search : rg, {shape}", baseline / seconds,
                                   100 if shape in shapes.RARE_SEARCHES else 50)
+    slowest = bench.report.find(table, SLOWEST)
     worst = max(slowest, key=slowest.__getitem__)
     bench.report.at_least(f"Search : rg, the slowest ({worst})", baseline / slowest[worst], 4)
 
 
 def views(bench: Bench) -> None:
     """Some of the sample is deleted or expired, and has no thread to show."""
-    wanted = compact_json({"ids": [event["id"] for event in bench.corpus.sample], "kinds": [1]})
-    held = subprocess.run(bench.roost("req", "-"), input=wanted.encode(), check=True,
-                          stdout=subprocess.PIPE).stdout.splitlines()
-    corpus = replace(bench.corpus, sample=list(map(json.loads, held)))
+    notes = [event for event in held_sample(bench) if event["kind"] == 1]
+    corpus = replace(bench.corpus, sample=notes)
+    marked = shapes.some(Random(bench.options.seed), [note["id"] for note in notes], BOOKMARKS)
+    output_of(bench.roost("bookmark", *marked))
     time_shapes(bench, "Views", lambda _, dice: shapes.views(corpus, dice), [CLI, SOCKET])
+    output_of(bench.roost("bookmark", "--remove", *marked))
 
 
 def key_values(bench: Bench) -> None:
