@@ -16,6 +16,9 @@ from .programs import Failure, cpu_seconds, running, unbacked_memory
 STARTS = 5
 IDLE_SECONDS = 2
 LOAD_SECONDS = 10
+# A daemon that fell short of these was not under the load that the table names.
+MIN_LOAD_RATE = 950
+MAX_EXPORT_PAUSE = 2
 
 
 def add_latencies(bench: Bench, table: str, row: str, answers: list[Answer]) -> float:
@@ -94,10 +97,17 @@ def load(bench: Bench) -> None:
             raise Failure("the load could not be applied")
         totals = json.loads(loader.stdout.read())
 
+    rate, pause = totals.pop("rate"), totals.pop("pause")
     p99 = add_latencies(bench, table, "Another client's feed", answers)
-    bench.report.at_most("Feed under load, p99", p99, 0.02, "s")
     bench.report.add(table, "The daemon", "memory", memory, "B")
     for name, count in totals.items():
         bench.report.add(table, f"Events {name}", "number", count, "")
+    bench.report.add(table, "Events published", "rate", rate, "/s")
+    bench.report.add(table, "Events exported", "longest pause", pause)
     if totals["delivered"] != totals["due"] or totals["doubled"] or totals["stray"]:
-        bench.report.faults.append(f"under load, not every event came exactly once: {totals}")
+        raise Failure(f"not every event came exactly once: {totals}")
+    if rate < MIN_LOAD_RATE:
+        raise Failure(f"only {rate:.0f} events a second were published and delivered")
+    if pause > MAX_EXPORT_PAUSE:
+        raise Failure(f"the export stood still for {pause:.1f} s")
+    bench.report.at_most("Feed under load, p99", p99, 0.02, "s")

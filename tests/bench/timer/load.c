@@ -31,6 +31,7 @@ typedef struct {
   unsigned published;
   bool *was_delivered; /* for each event and copy */
   unsigned delivered, doubled, stray, exported;
+  int64_t start, last_export, longest_pause; /* the last is of the export */
 } Load;
 
 static void
@@ -100,19 +101,32 @@ note_delivery (Load *load, unsigned listener, Text message)
   *was_delivered = true;
 }
 
+static void
+note_export_pause (Load *load)
+{
+  int64_t now = g_get_monotonic_time ();
+  load->longest_pause = MAX (load->longest_pause, now - load->last_export);
+  load->last_export = now;
+}
+
 static bool
 read_from (Load *load, unsigned number, GError **error)
 {
   Connection *connection = load->connections->pdata[number];
   if (!connection_fill (connection, error))
     return false;
+  unsigned exported = load->exported;
   for (Text message; connection_take (connection, &message);) {
     if (number < LISTENERS)
       note_delivery (load, number, message);
-    load->exported += number == EXPORTER && message_is (message, "EVENT");
+    /* New events reach the exporter even if the stored ones do not. */
+    load->exported += number == EXPORTER && message_is (message, "EVENT") &&
+                      memmem (message.data, message.length, "\"probe-", 7) == NULL;
     if (message_is (message, "EOSE") && !connection_send (connection, text_of (EVERYTHING), error))
       return false;
   }
+  if (load->exported > exported)
+    note_export_pause (load);
   return true;
 }
 
@@ -124,9 +138,10 @@ run (Load *load, GError **error)
     fds[i] = (struct pollfd){ connection_get_fd (load->connections->pdata[i]), POLLIN, 0 };
 
   unsigned count = load->messages->len;
-  int64_t start = g_get_monotonic_time (), due = 0;
+  int64_t due = 0;
+  load->start = load->last_export = g_get_monotonic_time ();
   while (load->delivered < count * COPIES && due < count + PATIENCE_SECONDS * EVENTS_A_SECOND) {
-    due = (g_get_monotonic_time () - start) * EVENTS_A_SECOND / G_USEC_PER_SEC;
+    due = (g_get_monotonic_time () - load->start) * EVENTS_A_SECOND / G_USEC_PER_SEC;
     while (load->published < MIN (due, count))
       if (!connection_send (load->connections->pdata[PUBLISHER],
                             text_of (load->messages->pdata[load->published++]), error))
@@ -166,7 +181,11 @@ apply_load (char **arguments, GError **error)
   fflush (stdout);
   if (!run (&load, error))
     return false;
-  printf ("{\"due\":%u,\"delivered\":%u,\"doubled\":%u,\"stray\":%u,\"exported\":%u}\n",
-          count * COPIES, load.delivered, load.doubled, load.stray, load.exported);
+  note_export_pause (&load);
+  double elapsed = (double) (g_get_monotonic_time () - load.start) / G_USEC_PER_SEC;
+  printf ("{\"due\":%u,\"delivered\":%u,\"doubled\":%u,\"stray\":%u,\"exported\":%u,"
+          "\"rate\":%f,\"pause\":%f}\n",
+          count * COPIES, load.delivered, load.doubled, load.stray, load.exported,
+          load.published / elapsed, (double) load.longest_pause / G_USEC_PER_SEC);
   return true;
 }

@@ -12,7 +12,8 @@ bool time_remote (char **arguments, GError **error);
 /* Imports through the usual pipeline, but checks each signature by itself. */
 bool import_one_at_a_time (char **arguments, GError **error);
 
-/* Keeps a daemon busy, and prints how many deliveries were due, missed and doubled. */
+/* Keeps a daemon busy, and prints how many deliveries were due, made and doubled, the events a
+ * second up to the last delivery, and the export's longest pause in seconds. */
 bool apply_load (char **arguments, GError **error);
 
 /* A new signed event with the tag ["t", "probe-@topic"], whose content begins with @number. Its
