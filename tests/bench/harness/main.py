@@ -5,8 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import traceback
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from .bench import ROOST, Bench
 from .interfaces import INTERFACES, LIBRARY
 from .programs import Failure
 from .report import Report
+from .shapes import USUAL_QUERIES
 
 SOURCE = Path(__file__).resolve().parents[3]
 PROGRAMS = ["daemon/cli/roost", "daemon/server/roostd", "tests/bench/timer/roost-timer",
@@ -106,7 +109,7 @@ def build_programs(with_reader: bool) -> Path:
 def compare_sizes(report: Report, small: int, large: int) -> None:
     def growth(table: str, column: str) -> dict[str, float]:
         before, after = report.find(table, column, small), report.find(table, column, large)
-        return {row: after[row] / before[row] for row in before}
+        return {row: after[row] / before[row] for row in before if row in after}
 
     report.events = large
     if starts := growth(reader.READER, "time"):
@@ -115,27 +118,37 @@ def compare_sizes(report: Report, small: int, large: int) -> None:
     if large == 10 * small and (rates := growth(writing.IMPORT, writing.RATE)):
         report.at_least(f"Import rate : on {small:,}", rates[ROOST], 0.6)
     if large == 10 * small and (times := growth(reading.QUERIES, LIBRARY)):
-        fuller = report.find(reading.QUERIES, "results", large)
-        same_page = [row for row, count in report.find(reading.QUERIES, "results", small).items()
-                     if count == fuller[row]]
+        fewer, more = (report.find(reading.QUERIES, "results", size) for size in (small, large))
+        same_page = [row for row in USUAL_QUERIES if fewer[row] == more[row]]
         worst = max(same_page, key=times.__getitem__)
         report.at_most(f"Queries : on {small:,}, worst ({worst})", times[worst], 2)
+
+
+@contextmanager
+def noting_failure(report: Report, step: str) -> Iterator[None]:
+    """No failure of one step may cost the figures of the others."""
+    try:
+        yield
+    except (Failure, OSError, subprocess.CalledProcessError) as error:
+        report.faults.append(f"{step}: {error}")
+    except Exception as error:
+        traceback.print_exc()
+        report.faults.append(f"{step}: {error!r}")
 
 
 def run_sections(options: Namespace, report: Report) -> None:
     for events in options.sizes:
         report.events = events
-        bench = Bench(options, events, report)
-        for name, section in SECTIONS.items():
-            try:
-                if name in options.sections:
-                    section(bench)
-            except (Failure, OSError, subprocess.CalledProcessError) as error:
-                report.faults.append(f"{name}, {events:,} events: {error}")
-            report.print_new_figures()
+        with noting_failure(report, f"preparing {events:,} events"):
+            bench = Bench(options, events, report)
+            for name in (name for name in SECTIONS if name in options.sections):
+                with noting_failure(report, f"{name}, {events:,} events"):
+                    SECTIONS[name](bench)
+                report.print_new_figures()
 
     for small, large in combinations(options.sizes, 2):
-        compare_sizes(report, small, large)
+        with noting_failure(report, f"comparing {small:,} with {large:,} events"):
+            compare_sizes(report, small, large)
     least = min(TARGETS_FROM_EVENTS, options.sizes[-1])
     report.targets = [target for target in report.targets if target.events >= least]
 

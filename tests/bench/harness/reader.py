@@ -48,7 +48,16 @@ def time_until(command: Command, sign: str, environment: dict[str, str]) -> tupl
         return time.perf_counter() - began, unbacked_memory(process.pid)
 
 
+def require_reader(bench: Bench, *tools: str) -> None:
+    if not (bench.options.build / "ui/roost-reader").exists():
+        raise Failure(f"{bench.options.build} has no reader: build it with -Dreader=true, or "
+                      "leave reader and scroll out of --sections")
+    if missing := [tool for tool in tools if shutil.which(tool) is None]:
+        raise Failure(f"this section needs {' and '.join(missing)}")
+
+
 def reader(bench: Bench) -> None:
+    require_reader(bench, "Xvfb")
     build = bench.options.build
     programs: dict[str, tuple[Command, str]] = {
         "An empty window": ([build / "tests/bench/timer/empty-window"], "first frame drawn"),
@@ -68,6 +77,7 @@ def reader(bench: Bench) -> None:
 
 def scroll(bench: Bench) -> None:
     """On a copy of the store, since the reader saves its place, which tells how far it is."""
+    require_reader(bench, "Xvfb", "xdotool")
     folder = bench.empty_folder("scrolled")
     output_of(bench.roost("backup", folder))
     feed = output_of(bench.roost("feed", "--json", "--limit", str(SCROLL_MARKS[-1] + 1)))
