@@ -12,7 +12,7 @@ from .comparing import SLOWEST, rivals, time_library, time_others
 from .corpus import Corpus
 from .holdings import complete_peers, held_sample
 from .interfaces import CLI, LIBRARY, SCAN, SOCKET, WEBSOCKET, Requests
-from .programs import Failure, output_of, time_process
+from .programs import Failure, time_process
 
 QUERIES = "Queries"
 FOR_FILTERS = SCAN, CLI, SOCKET, WEBSOCKET
@@ -96,9 +96,9 @@ def views(bench: Bench) -> None:
     notes = [event for event in held_sample(bench) if event["kind"] == 1]
     corpus = replace(bench.corpus, sample=notes)
     marked = shapes.some(Random(bench.options.seed), [note["id"] for note in notes], BOOKMARKS)
-    output_of(bench.roost("bookmark", *marked))
+    time_process(bench.roost("bookmark", *marked))
     time_shapes(bench, "Views", lambda _, dice: shapes.views(corpus, dice), [CLI, SOCKET])
-    output_of(bench.roost("bookmark", "--remove", *marked))
+    time_process(bench.roost("bookmark", "--remove", *marked))
 
 
 def key_values(bench: Bench) -> None:
