@@ -139,7 +139,7 @@ def searches(corpus: Corpus, dice: Random) -> Shapes:
         # No filter of byte sequences can rule a text out for these.
         "letters, one absent": lambda: f"{spaced_letters(3)} ^",
         "phrase of letters": lambda: f'"{spaced_letters(dice.randint(2, 4))}"',
-        "word and its exclusion": lambda: "{0} -{0}".format(common()),
+        "word and its exclusion": lambda: "{0} -{0}".format(dice.choice(common_words[:5])),
     }
     return {name: lambda make=make: request(search=make(), limit=PAGE)
             for name, make in words.items()}
