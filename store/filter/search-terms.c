@@ -208,11 +208,13 @@ bool
 search_terms_match_next (const SearchTerms *terms, Text folded, unsigned *suspect)
 {
   unsigned count = terms->required->len + terms->excluded->len;
-  for (unsigned left = count; left > 0; left--) {
-    if (!term_holds (terms, *suspect, folded))
+  if (count > 0 && !term_holds (terms, *suspect, folded))
+    return false;
+  for (unsigned number = 0; number < count; number++)
+    if (number != *suspect && !term_holds (terms, number, folded)) {
+      *suspect = number;
       return false;
-    *suspect = *suspect + 1 < count ? *suspect + 1 : 0;
-  }
+    }
   return true;
 }
 
