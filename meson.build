@@ -31,6 +31,15 @@ add_project_arguments(
 if get_option('optimization') != '0' and get_option('b_sanitize') == 'none'
   add_project_arguments('-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2', language: 'c')
 endif
+# xxHash can choose among x86's vector units as it runs, which halves the cost of a checksum.
+xxhash_dep = dependency('libxxhash', version: '>= 0.8')
+if cc.has_function(
+  'XXH3_64bits_withSeed_dispatch',
+  prefix: '#include <xxh_x86dispatch.h>',
+  dependencies: xxhash_dep,
+)
+  add_project_arguments('-DHAVE_XXH_DISPATCH', language: 'c')
+endif
 add_project_link_arguments('-Wl,-z,relro', '-Wl,-z,now', language: 'c')
 
 # Headers are always named from the top: #include "store/event/event.h".

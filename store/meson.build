@@ -4,8 +4,8 @@ store_libraries = [
   dependency('libcrypto'),
   dependency('libsecp256k1', version: '>= 0.2.0'),
   dependency('libutf8proc'),
-  dependency('libxxhash', version: '>= 0.8'),
   dependency('lmdb'),
+  xxhash_dep,
 ]
 
 store_sources += files('error.c', 'generation.c', 'rules.c', 'snapshot.c', 'store.c')

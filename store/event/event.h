@@ -87,6 +87,14 @@ event_position_compare (const EventPosition *a, const EventPosition *b)
 }
 
 static inline bool
+event_comes_after (const Event *event, const EventPosition *position)
+{
+  return event->created_at != position->created_at
+             ? event->created_at < position->created_at
+             : bytes32_compare (&event->id, &position->id) > 0;
+}
+
+static inline bool
 event_is_expired (const Event *event, int64_t now)
 {
   return event->expires_at != EVENT_NEVER_EXPIRES && event->expires_at <= now;

@@ -44,11 +44,10 @@ key_block_find (IndexTxn *txn, KeyTable table, MDB_val from, KeyBlock *out)
          index_txn_note (txn, MDB_CORRUPTED);
 }
 
-/* Eight bytes from @start on, as a number, or as many as there are. */
 static double
-value_at (const uint8_t *key, size_t width, size_t start)
+value_at (const uint8_t *key, size_t start)
 {
-  return (double) key_decode (key, (KeySpan){ (uint8_t) start, (uint8_t) MIN (width - start, 8) });
+  return (double) key_decode (key, (KeySpan){ (uint8_t) start, sizeof (uint32_t) });
 }
 
 size_t
@@ -59,10 +58,10 @@ key_block_guess (IndexTxn *txn, KeyTable table, const Key *from, const KeyBlock 
     return 0;
 
   size_t width = key_table_width (table), start = 0;
-  while (start + 8 < width && before.last[start] == block->last[start])
+  while (start + sizeof (uint32_t) < width && before.last[start] == block->last[start])
     start++;
-  double low = value_at (before.last, width, start), high = value_at (block->last, width, start);
-  double share = (value_at (from->bytes, width, start) - low) / (high - low);
+  double low = value_at (before.last, start), high = value_at (block->last, start);
+  double share = (value_at (from->bytes, start) - low) / (high - low);
   return share > 0 && share <= 1 ? (size_t) (share * (double) (block->count - 1)) : 0;
 }
 

@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
+#ifdef HAVE_XXH_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
 
 #include "store/system/disk.h"
 #include "store/verify/entropy.h"
@@ -111,8 +114,15 @@ log_checksum (const Log *log, const RecordHead *record, uint64_t offset)
   /* The seed is secret and differs at each offset, so bytes in an event cannot pass for a record.
    * The size is covered by being the length of what is hashed. */
   size_t skipped = offsetof (RecordHead, type);
-  return (uint32_t) XXH3_64bits_withSeed ((const uint8_t *) record + skipped,
-                                          record->size - skipped, log->salt ^ offset);
+  uint64_t hash = XXH3_64bits_withSeed ((const uint8_t *) record + skipped, record->size - skipped,
+                                        log->salt ^ offset);
+#ifdef HAVE_XXH_DISPATCH
+  /* Debian 12's xxHash leaves the wide registers in use, which makes later SSE code, such as a
+   * search, four times slower. */
+  if (__builtin_cpu_supports ("avx"))
+    __asm__ volatile("vzeroupper");
+#endif
+  return (uint32_t) hash;
 }
 
 bool

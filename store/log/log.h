@@ -45,9 +45,7 @@ log_offset_of (const Log *log, const void *record)
 static inline void
 log_prefetch_head (const Log *log, uint64_t offset)
 {
-  uintptr_t record = (uintptr_t) log->map + offset;
-  prefetch_line (record);
-  prefetch_line (record + offsetof (Event, id));
+  prefetch_line ((uintptr_t) log->map + offset);
 }
 
 /* The record at @offset if its size keeps it within @end, or NULL. Its checksum is not read. */
@@ -67,9 +65,17 @@ log_peek (const Log *log, uint64_t offset, uint64_t end)
 static inline void
 log_prefetch_body (const Log *log, uint64_t offset, uint64_t end)
 {
+  const size_t usual = (size_t) 7 * CACHE_LINE_BYTES, most = (size_t) 32 * CACHE_LINE_BYTES;
   const RecordHead *record = log_peek (log, offset, end);
-  if (record != NULL)
-    prefetch_range ((uintptr_t) record, MIN (record->size, 32 * CACHE_LINE_BYTES));
+  if (record == NULL)
+    return;
+
+    /* Asking for the last line again costs less than a loop whose length cannot be foretold. */
+#pragma GCC unroll 7
+  for (size_t at = CACHE_LINE_BYTES; at <= usual; at += CACHE_LINE_BYTES)
+    prefetch_line ((uintptr_t) record + MIN (at, record->size - 1));
+  if (record->size > usual)
+    prefetch_range ((uintptr_t) record + usual, MIN (record->size, most) - usual);
 }
 
 /* @record as an event whose parts lie within it, or NULL. @record may be NULL. */

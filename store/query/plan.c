@@ -115,12 +115,6 @@ planner_open (Planner *planner, Snapshot *snapshot, Merge *merge)
   }
 }
 
-bool
-planner_yields_dead (const Planner *planner)
-{
-  return planner->current->type == PLAN_SEARCH;
-}
-
 /* What it would cost to open @plan and get @wanted more results, going by its waste so far. */
 static uint64_t
 outlook (const Plan *plan, uint64_t wanted)

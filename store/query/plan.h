@@ -46,7 +46,11 @@ void planner_clear (Planner *planner);
 void planner_open (Planner *planner, Snapshot *snapshot, Merge *merge);
 
 /* Whether the current plan can yield events that are no longer alive. */
-bool planner_yields_dead (const Planner *planner);
+static inline bool
+planner_yields_dead (const Planner *planner)
+{
+  return planner->current->type == PLAN_SEARCH;
+}
 
 /* For planner_reconsider(). */
 bool planner_review (Planner *planner, uint64_t wanted);

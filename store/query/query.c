@@ -86,8 +86,8 @@ enter_snapshot (Query *query, const Snapshot *snapshot)
 static bool
 comes_before (const Event *event, const Event *other)
 {
-  EventPosition position = event_position (event), other_position = event_position (other);
-  return event_position_compare (&position, &other_position) < 0;
+  EventPosition position = event_position (event);
+  return event_comes_after (other, &position);
 }
 
 static inline QueryStatus

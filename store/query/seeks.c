@@ -58,7 +58,8 @@ seek_ids (Merge *merge, Snapshot *snapshot, const KeySet *ids)
   make_seeks (&seeks, ids->count, aim_at_id, land_on_id);
 
   for (size_t i = 0; i < offsets->len; i++)
-    log_prefetch_head (snapshot->log, g_array_index (offsets, uint64_t, i));
+    prefetch_range ((uintptr_t) snapshot->log->map + g_array_index (offsets, uint64_t, i),
+                    offsetof (Event, pubkey));
   for (size_t i = 0; i < offsets->len; i++) {
     uint64_t offset = g_array_index (offsets, uint64_t, i);
     const Event *event = snapshot_peek (snapshot, offset);

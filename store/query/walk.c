@@ -14,7 +14,6 @@ walk_init (Walk *walk, Filter *filter)
     .after = { .created_at = INT64_MAX },
     .is_done =
         filter->limit == 0 || (filter->search != NULL && search_terms_contradict (filter->search)),
-    .tied = g_ptr_array_sized_new (4),
   };
   planner_init (&walk->planner, filter);
 }
@@ -24,7 +23,7 @@ walk_clear (Walk *walk)
 {
   merge_clear (&walk->merge);
   planner_clear (&walk->planner);
-  g_ptr_array_unref (walk->tied);
+  g_slist_free (walk->tied);
   filter_unref (walk->filter);
 }
 
@@ -42,7 +41,7 @@ walk_close (Walk *walk)
 {
   walk->is_open = false;
   walk->head = NULL;
-  g_ptr_array_set_size (walk->tied, 0);
+  g_clear_slist (&walk->tied, NULL);
 }
 
 static void
@@ -55,9 +54,9 @@ walk_open (Walk *walk, Snapshot *snapshot)
 }
 
 static int
-compare_ids_descending (const void *a, const void *b)
+compare_ids (const void *a, const void *b)
 {
-  return bytes32_compare (&(*(const Event *const *) b)->id, &(*(const Event *const *) a)->id);
+  return bytes32_compare (&((const Event *) a)->id, &((const Event *) b)->id);
 }
 
 /* Takes all hits of the lowest rank. Returns one of them in @out, or NULL if all were passed over,
@@ -77,13 +76,12 @@ take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
     if (*out == NULL)
       *out = event;
     else if (event != NULL && event != *out)
-      g_ptr_array_add (walk->tied, (void *) event);
+      walk->tied = g_slist_prepend (walk->tied, (void *) event);
     merge_pop (&walk->merge, &snapshot->txn);
   } while (merge_peek (&walk->merge, &snapshot->txn, &hit) && hit.rank == walk->first_rank);
 
-  if (walk->tied->len > 0) {
-    g_ptr_array_add (walk->tied, (void *) *out);
-    g_ptr_array_sort (walk->tied, compare_ids_descending);
+  if (walk->tied != NULL) {
+    walk->tied = g_slist_sort (g_slist_prepend (walk->tied, (void *) *out), compare_ids);
     *out = NULL;
   }
   return true;
@@ -92,10 +90,8 @@ take_rank (Walk *walk, Snapshot *snapshot, const Event **out)
 static bool
 is_result (const Walk *walk, Snapshot *snapshot, const WalkTerms *terms, const Event *event)
 {
-  EventPosition position = event_position (event);
   return event->arrival <= terms->last_arrival && !event_is_expired (event, snapshot->now) &&
-         event_position_compare (&walk->after, &position) < 0 &&
-         filter_matches (walk->filter, event) &&
+         event_comes_after (event, &walk->after) && filter_matches (walk->filter, event) &&
          !(planner_yields_dead (&walk->planner) &&
            snapshot_is_dead (snapshot, log_offset_of (snapshot->log, event))) &&
          snapshot_confirm (snapshot, event);
@@ -114,10 +110,12 @@ static bool
 walk_step (Walk *walk, Snapshot *snapshot, WalkTerms *terms)
 {
   const Event *event = NULL;
-  if (walk->tied->len > 0)
-    event = g_ptr_array_steal_index_fast (walk->tied, walk->tied->len - 1);
-  else if (!take_rank (walk, snapshot, &event))
+  if (walk->tied != NULL) {
+    event = walk->tied->data;
+    walk->tied = g_slist_delete_link (walk->tied, walk->tied);
+  } else if (!take_rank (walk, snapshot, &event)) {
     return false;
+  }
 
   uint64_t merging = walk->merge.cost;
   uint64_t matching = event != NULL ? cost_of_matching (walk->filter, event) : 0;
@@ -146,11 +144,11 @@ walk_peek (Walk *walk, Snapshot *snapshot, WalkTerms *terms)
   uint64_t start_rank = walk->first_rank;
 
   while (walk->head == NULL && !walk->is_done) {
-    if (walk->first_rank != start_rank && walk->tied->len == 0 && terms->budget <= 0)
+    if (walk->first_rank != start_rank && walk->tied == NULL && terms->budget <= 0)
       return QUERY_PAUSED;
 
     if (!walk->is_open ||
-        (walk->tied->len == 0 && planner_reconsider (&walk->planner, walk->wanted))) {
+        (walk->tied == NULL && planner_reconsider (&walk->planner, walk->wanted))) {
       walk_open (walk, snapshot);
       walk->merge.cost = 0; /* the plan's price covers it */
     }

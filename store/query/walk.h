@@ -25,7 +25,7 @@ typedef struct {
 
   bool is_open;
   Merge merge;
-  GPtrArray *tied;   /* the hits of the current rank (const Event *), the next one last */
+  GSList *tied;      /* the hits of the current rank (const Event *), in order */
   const Event *head; /* the next result, if it is known */
 
   uint64_t records_read, results;
@@ -46,7 +46,8 @@ QueryStatus walk_peek (Walk *walk, Snapshot *snapshot, WalkTerms *terms);
 static inline void
 walk_consume (Walk *walk)
 {
-  walk->after = event_position (walk->head);
+  walk->after.created_at = walk->head->created_at;
+  walk->after.id = walk->head->id;
   walk->head = NULL;
   walk->results++;
   walk->is_done = --walk->wanted == 0;
