@@ -78,11 +78,25 @@ open_value_table (IndexTxn *txn, ValueTable table, unsigned flags, GError **erro
       mdb_dbi_open (txn->lmdb, value_table_names[table], flags, &txn->index->values[table]), error);
 }
 
+/* LMDB's own order, but nearly always settled by one comparison. */
+static int
+compare_keys (const MDB_val *a, const MDB_val *b)
+{
+  size_t common = MIN (a->mv_size, b->mv_size);
+  KeySpan start = { 0, sizeof (uint64_t) };
+  if (common >= start.width && key_decode (a->mv_data, start) != key_decode (b->mv_data, start))
+    return key_decode (a->mv_data, start) < key_decode (b->mv_data, start) ? -1 : 1;
+
+  int order = memcmp (a->mv_data, b->mv_data, common);
+  return order != 0 ? order : (a->mv_size > b->mv_size) - (a->mv_size < b->mv_size);
+}
+
 static bool
 open_key_table (IndexTxn *txn, KeyTable table, unsigned flags, GError **error)
 {
-  return index_check (
-      mdb_dbi_open (txn->lmdb, key_table_name (table), flags, &txn->index->keys[table]), error);
+  MDB_dbi *dbi = &txn->index->keys[table];
+  return index_check (mdb_dbi_open (txn->lmdb, key_table_name (table), flags, dbi), error) &&
+         index_check (mdb_set_compare (txn->lmdb, *dbi, compare_keys), error);
 }
 
 static bool

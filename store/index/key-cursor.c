@@ -35,10 +35,11 @@ count_below (const KeyCursor *cursor, size_t length, bool or_equal, size_t guess
 static bool
 close_window (KeyCursor *cursor)
 {
+  if (cursor->table != KEYS_ID) /* where a prefix has one key */
+    prefetch_range ((uintptr_t) cursor->key,
+                    MIN ((size_t) (cursor->end - cursor->key), WINDOW_AHEAD_BYTES));
   if (cursor->is_last_window)
     cursor->end = cursor->key + count_below (cursor, cursor->prefix_width, true, 0) * cursor->width;
-  prefetch_range ((uintptr_t) cursor->key,
-                  MIN ((size_t) (cursor->end - cursor->key), WINDOW_AHEAD_BYTES));
   return cursor->key != cursor->end;
 }
 
