@@ -18,7 +18,7 @@
 #define LOCK_NAME "writer.lock"
 
 enum {
-  MAX_PENDING_KEYS = 4 << 20,
+  MAX_PENDING_KEYS = 2500000, /* bounds the memory of a commit */
 };
 
 struct StoreWriter {
