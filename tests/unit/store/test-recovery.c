@@ -375,6 +375,7 @@ test_second_writer (Fixture *fixture, const void *data G_GNUC_UNUSED)
 int
 main (int argc, char **argv)
 {
+  static const BlockDamage damages[] = { cut_a_byte, raise_the_kind_in_the_name };
   g_test_init (&argc, &argv, NULL);
 #define ADD(name, test, data) g_test_add ("/recovery/" name, Fixture, data, set_up, test, tear_down)
   ADD ("torn-tail", test_torn_tail, NULL);
@@ -387,8 +388,8 @@ main (int argc, char **argv)
   ADD ("damage-met-while-adding", test_damage_met_while_adding, NULL);
   ADD ("log-cut-short", test_log_cut_short, NULL);
   ADD ("damaged-header-and-no-index", test_damaged_header_and_no_index, NULL);
-  ADD ("block-cut-short", test_damaged_block, &(BlockDamage){ cut_a_byte });
-  ADD ("block-misnamed", test_damaged_block, &(BlockDamage){ raise_the_kind_in_the_name });
+  ADD ("block-cut-short", test_damaged_block, &damages[0]);
+  ADD ("block-misnamed", test_damaged_block, &damages[1]);
   ADD ("deep-check", test_deep_check, NULL);
   ADD ("check-finds-a-wrong-key", test_check_finds_a_wrong_key, NULL);
   ADD ("check-finds-a-misfiled-block", test_check_finds_a_misfiled_block, NULL);
